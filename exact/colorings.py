@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from exact.budget import Budget
 from exact.errors import NoColoring
-from exact.instance import Coloring, Graph
+from exact.graph import Coloring, Graph
 
 
 def by_first_appearance(colors: Iterable[int]) -> Coloring:

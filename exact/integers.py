@@ -8,7 +8,7 @@ from flint import fmpz
 
 from exact.errors import TooLarge
 from exact.fibres import Layer
-from exact.instance import Graph
+from exact.graph import Graph
 from exact.limbs import apply_gather, from_limbs, sum_above, to_limbs
 from exact.machine import WORDS, in_parallel
 from exact.orbits import Array, Cost, Size

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from exact.budget import Budget, rough
 from exact.errors import NoColoring, TooLarge
-from exact.instance import Graph
+from exact.graph import Graph
 from exact.machine import kernel
 
 Array = NDArray[Any]

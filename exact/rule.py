@@ -7,10 +7,11 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
+from exact.analyses.matrix import Factor, plain_states
 from exact.budget import Budget, rough
 from exact.errors import InputError
-from exact.instance import Coloring, Graph, Instance
-from exact.matrix import Factor, plain_states
+from exact.graph import Coloring, Graph
+from exact.instance import Instance
 from exact.orbits import Orbits
 from exact.rationals import digits
 

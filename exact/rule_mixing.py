@@ -18,10 +18,11 @@ from typing import cast
 import numpy as np
 from flint import fmpq_mat, fmpz_mat
 
+from exact.analyses.mixing import MixingTime
 from exact.budget import Budget
 from exact.errors import TooLarge
-from exact.instance import Coloring, Instance
-from exact.mixing import MixingTime
+from exact.graph import Coloring
+from exact.instance import Instance
 from exact.rule_classes import classes
 from exact.rule_runs import RuleRun, Step, greatest
 

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from exact.analyses.curves import Point
+from exact.analyses.distribution import Law
+from exact.analyses.matrix import Factor
 from exact.budget import Budget
-from exact.curves import Point
-from exact.distribution import Law
-from exact.grouping import Grouping, product_cost
-from exact.instance import Coloring, Instance
-from exact.matrix import Factor
+from exact.coupling.grouping import Grouping, product_cost
+from exact.graph import Coloring
+from exact.instance import Instance
 from exact.orbits import Array, Cost
 from exact.rationals import fraction
 

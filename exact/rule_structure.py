@@ -8,13 +8,14 @@ from fractions import Fraction
 
 import numpy as np
 
+from exact.analyses.classes import ClassSize
+from exact.analyses.structure import Pair, Structure, Witnesses
 from exact.budget import Budget
-from exact.classes import ClassSize
-from exact.instance import Coloring, Instance
+from exact.graph import Coloring
+from exact.instance import Instance
 from exact.rationals import fraction
 from exact.rule_classes import classes
 from exact.rule_runs import RuleRun, Step
-from exact.structure import Pair, Structure, Witnesses
 
 
 @dataclass(frozen=True)

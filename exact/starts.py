@@ -15,7 +15,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from exact.colorings import by_first_appearance
-from exact.instance import Coloring, Graph
+from exact.graph import Coloring, Graph
 from exact.orbits import Array, Cost, Orbits, Size
 from exact.steps import Schedule
 

@@ -13,7 +13,8 @@ import numpy as np
 
 from exact.budget import Budget
 from exact.fibres import ENTRY, KIND, ROW, Layer, fibre_layers, orbit_layer
-from exact.instance import Graph, Instance
+from exact.graph import Graph
+from exact.instance import Instance
 from exact.machine import in_parallel, thread_count
 from exact.orbits import Array, Cost, Orbits, Size
 

@@ -14,7 +14,7 @@ from sweepcheck.files import write_whole
 
 if TYPE_CHECKING:
     from sweepcheck.searching.results import Search
-    from symbolic.theorem import Check
+    from symbolic.bounds.theorem import Check
 
 
 @dataclass(frozen=True)

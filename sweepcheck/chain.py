@@ -5,22 +5,23 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from exact.analyses.curves import Point, curve_from, worst_curve
+from exact.analyses.distribution import Distribution
+from exact.analyses.mixing import MixingTime
+from exact.analyses.structure import Structure, structure
 from exact.budget import Budget, Limits
-from exact.curves import Point, curve_from, worst_curve
-from exact.distribution import Distribution
 from exact.errors import InputError
-from exact.instance import Coloring, Instance
-from exact.mixing import MixingTime
+from exact.graph import Coloring
+from exact.instance import Instance
 from exact.orbits import Orbits
 from exact.rationals import digits
 from exact.steps import Schedule
-from exact.structure import Structure, structure
 from sweepcheck import inputs
 from sweepcheck.questions import Curve, Questions
-from symbolic import bracket
+from symbolic.bounds import bracket
 
 if TYPE_CHECKING:
-    from exact.matrix import TransitionMatrix
+    from exact.analyses.matrix import TransitionMatrix
 
 __all__ = ["Chain", "Curve", "instance_of"]
 
@@ -73,7 +74,9 @@ class Chain(Questions[Distribution]):
         return bracket.mixing_time(self.instance, eps, start, worst, self.limits)
 
     def _matrix(self, steps: int) -> "TransitionMatrix":
-        from exact.matrix import transition_matrix  # Loads scipy, which the other questions do without.
+        from exact.analyses.matrix import (
+            transition_matrix,  # Loads scipy, which the other questions do without.
+        )
 
         return transition_matrix(self.instance, steps, Budget(self.limits))
 

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
+from exact.analyses.orders import Orders, extreme_orders
 from exact.budget import Budget
-from exact.orders import Orders, extreme_orders
 from sweepcheck import inputs
 from sweepcheck.chain import Chain, instance_of
 
 if TYPE_CHECKING:
-    from exact.spectrum import Spectrum
-    from symbolic.bounds import Bounds
+    from exact.analyses.spectrum import Spectrum
+    from symbolic.bounds.table import Bounds
 
 
 def bounds(chain: Chain, eps: inputs.Rational = "1/4", start: inputs.Start = "worst") -> "Bounds":
@@ -17,7 +17,7 @@ def bounds(chain: Chain, eps: inputs.Rational = "1/4", start: inputs.Start = "wo
 
     A technique that does not apply, or is out of reach, says so in its row. `result["dobrushin-graph"]` is a row.
     """
-    from symbolic import bounds as techniques
+    from symbolic.bounds import table as techniques
 
     instance_of(chain, "the table of bounds")
     return techniques.bounds(chain.instance, inputs.epsilon(eps), *chain.resolve_start(start), chain.limits)
@@ -28,7 +28,7 @@ def spectrum(chain: Chain, count: int | str = 6) -> "Spectrum":
 
     A tiny chain also gets its characteristic polynomial, exact and factored. For the random scan, P is one step.
     """
-    from exact import spectrum as eigenvalues
+    from exact.analyses import spectrum as eigenvalues
 
     instance = instance_of(chain, "the spectrum", any_scan=True)
     return eigenvalues.spectrum(instance, inputs.integer(count, "the count", 1), chain.limits)

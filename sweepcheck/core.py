@@ -2,6 +2,6 @@
 
 from exact.budget import Limits
 from exact.errors import InputError, NoColoring, TooLarge
-from exact.instance import Graph
+from exact.graph import Graph
 
 __all__ = ["Graph", "InputError", "Limits", "NoColoring", "TooLarge"]

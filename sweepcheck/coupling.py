@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from exact import coupling_trace
 from exact.budget import Budget
-from exact.coupling_ladder import Ladder, ladders, theorem_applies
-from exact.coupling_trace import Trace
-from exact.instance import Coloring, Instance
+from exact.coupling import trace as coupling_trace
+from exact.coupling.ladder import Ladder, ladders, theorem_applies
+from exact.coupling.trace import Trace
+from exact.graph import Coloring
+from exact.instance import Instance
 from sweepcheck import inputs
 from sweepcheck.chain import Chain, instance_of
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from exact.budget import Budget, Limits
-from exact.coupling_ladder import theorem_applies
+from exact.coupling.ladder import theorem_applies
 from exact.errors import TooLarge
 from exact.instance import Instance
 from sweepcheck.plots.scale import log10
-from symbolic.dobrushin import Dobrushin
+from symbolic.bounds.dobrushin import Dobrushin
 
 _EFFORT = 0.05
 

@@ -12,8 +12,8 @@ from sweepcheck.chain import Chain
 from sweepcheck.graphs import from_graph6
 from sweepcheck.searching.results import Search
 from sweepcheck.theorem import check
-from symbolic.dobrushin import dobrushin_steps
-from symbolic.theorem import Check
+from symbolic.bounds.dobrushin import dobrushin_steps
+from symbolic.bounds.theorem import Check
 
 Fields = dict[str, Any]
 

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Literal
 
 from exact.budget import Budget
 from exact.errors import InputError
-from exact.instance import Coloring, Instance
+from exact.graph import Coloring
+from exact.instance import Instance
 from sweepcheck import inputs
 from sweepcheck.chain import Chain
 from sweepcheck.files import write_whole
 from sweepcheck.render import market, prism
 
 if TYPE_CHECKING:
-    from exact.matrix import TransitionMatrix
+    from exact.analyses.matrix import TransitionMatrix
 
 Format = Literal["prism", "mtx", "mtx-exact"]
 _FORMATS: dict[str, Format] = {"prism": "prism", "mtx": "mtx", "mtx-exact": "mtx-exact"}

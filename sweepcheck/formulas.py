@@ -12,7 +12,7 @@ from sweepcheck.graphs import as_graph
 from sweepcheck.render.blocks import Style
 from sweepcheck.render.document import Node, Typeset
 from sweepcheck.render.every_q import all_q_document, formula_document
-from symbolic import all_q, formulas
+from symbolic.every_q import all_q, formulas
 
 _ANY_COLOR = 10**18
 """A q at which starts are read, so that `first` is as it is at large q."""

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import SupportsIndex
 
 from exact.errors import InputError, TooLarge
-from exact.instance import Coloring, Graph
+from exact.graph import Coloring, Graph
 from exact.rationals import digits
 
 Rational = Fraction | Decimal | float | str

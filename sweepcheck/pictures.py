@@ -41,13 +41,13 @@ def save_plot(result: object, path: str | os.PathLike[str]) -> None:
 
 
 def drawing(result: object) -> plots.Draw:
-    from exact.matrix import TransitionMatrix
-    from exact.structure import Structure
+    from exact.analyses.matrix import TransitionMatrix
+    from exact.analyses.structure import Structure
     from sweepcheck.chain import Chain, Curve
     from sweepcheck.coupling import Audit
     from sweepcheck.plots import decay, graphs, ladder, states
     from sweepcheck.searching.results import Search
-    from symbolic.bounds import Bounds
+    from symbolic.bounds.table import Bounds
 
     match result:
         case Curve():

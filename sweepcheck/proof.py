@@ -12,8 +12,10 @@ from sweepcheck import inputs
 from sweepcheck.render import proof as documents
 from sweepcheck.render.blocks import Style
 from sweepcheck.render.document import Node, Typeset
-from symbolic import arguments, derivation, prover, relations
-from symbolic.reading import read_link, read_relations
+from symbolic.proof import arguments, derivation
+from symbolic.prover import decide as prover
+from symbolic.prover import relations
+from symbolic.prover.reading import read_link, read_relations
 
 
 class _Link(Typeset, relations.Link):

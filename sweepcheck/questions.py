@@ -7,19 +7,20 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, cast
 
+from exact.analyses.curves import Point
+from exact.analyses.distribution import Law, Orbit
+from exact.analyses.mixing import MixingTime
 from exact.budget import Budget, Limits
 from exact.colorings import first_coloring, some_coloring
-from exact.curves import Point
-from exact.distribution import Law, Orbit
 from exact.errors import InputError
-from exact.instance import Coloring, Instance, Scan
-from exact.mixing import MixingTime
+from exact.graph import Coloring
+from exact.instance import Instance, Scan
 from exact.steps import Schedule
 from sweepcheck import inputs
 from sweepcheck.graphs import as_graph
 
 if TYPE_CHECKING:
-    from exact.matrix import TransitionMatrix
+    from exact.analyses.matrix import TransitionMatrix
 
 L = TypeVar("L", bound=Law)
 

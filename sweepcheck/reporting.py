@@ -8,12 +8,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TypeVar
 
+from exact.analyses.matrix import TransitionMatrix
+from exact.analyses.mixing import MixingTime
+from exact.analyses.structure import Structure
 from exact.budget import Limits
 from exact.errors import InputError, TooLarge
 from exact.instance import Instance
-from exact.matrix import TransitionMatrix
-from exact.mixing import MixingTime
-from exact.structure import Structure
 from sweepcheck import inputs
 from sweepcheck.chain import Chain, Curve, instance_of
 from sweepcheck.comparison import bounds
@@ -23,8 +23,8 @@ from sweepcheck.proof import Derivation, derive
 from sweepcheck.render.blocks import Style
 from sweepcheck.render.report_page import page
 from sweepcheck.theorem import check
-from symbolic.bounds import Bounds
-from symbolic.theorem import Check, Verdict
+from symbolic.bounds.table import Bounds
+from symbolic.bounds.theorem import Check, Verdict
 
 T = TypeVar("T")
 

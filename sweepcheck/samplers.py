@@ -5,12 +5,12 @@ from fractions import Fraction
 from typing import Any
 
 from exact import rule_mixing, rule_structure
+from exact.analyses.curves import Point
+from exact.analyses.matrix import TransitionMatrix
+from exact.analyses.mixing import MixingTime
 from exact.budget import Budget, Limits
-from exact.curves import Point
 from exact.errors import InputError
-from exact.instance import Coloring
-from exact.matrix import TransitionMatrix
-from exact.mixing import MixingTime
+from exact.graph import Coloring
 from exact.rule import Law, Rule, RuleError, State, tabulate
 from exact.rule_runs import RuleDistribution, RuleRun, Step, curve
 from exact.rule_structure import RuleStructure

@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING, Literal
 
 from exact.budget import Budget
 from exact.errors import TooLarge
-from exact.instance import Coloring, Instance
+from exact.graph import Coloring
+from exact.instance import Instance
 from sweepcheck.render.blocks import Style
 from sweepcheck.render.document import Node, Typeset
 from sweepcheck.render.exercise import exercise_document
-from symbolic.stationarity import Identity, identities
+from symbolic.proof.stationarity import Identity, identities
 
 if TYPE_CHECKING:
-    from exact.fibre_census import Fibres
-    from exact.structure import Pair
+    from exact.analyses.fibre_census import Fibres
+    from exact.analyses.structure import Pair
     from sweepcheck.chain import Chain
 
 LISTED = 36
@@ -80,7 +81,7 @@ def exercise(chain: "Chain | None" = None) -> Exercise:
 
 
 def _example(chain: "Chain") -> Example:
-    from exact.fibre_census import fibre_census
+    from exact.analyses.fibre_census import fibre_census
 
     instance, found = chain.instance, chain.structure()
     census, labels = fibre_census(instance, Budget(chain.limits)), instance.graph.labels

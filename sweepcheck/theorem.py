@@ -2,8 +2,8 @@
 
 from sweepcheck import inputs
 from sweepcheck.chain import Chain, instance_of
-from symbolic import theorem
-from symbolic.theorem import Check
+from symbolic.bounds import theorem
+from symbolic.bounds.theorem import Check
 
 
 def check(

@@ -20,7 +20,7 @@ import typer
 import sweepcheck
 from exact.budget import Limits
 from exact.errors import InputError, TooLarge
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck import inputs
 from sweepcheck.cli.output import Output
 from sweepcheck.cli.paths import protect_files

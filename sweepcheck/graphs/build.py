@@ -5,7 +5,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.labels import ascending, meanings
 from sweepcheck.graphs.size import require_size
 

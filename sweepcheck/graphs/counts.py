@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from exact.errors import InputError, TooLarge
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.build import Row, from_edges, words_of
 from sweepcheck.graphs.formats import Format, quoted
 from sweepcheck.graphs.labels import meanings

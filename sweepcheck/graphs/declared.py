@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.build import Row, from_rows
 
 NAME_KEYS = ("label", "name", "_nx_name", "igraphnxname")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.build import from_rows
 from sweepcheck.graphs.dimacs import is_dimacs, read_dimacs
 from sweepcheck.graphs.formats import Format, quoted

@@ -3,7 +3,7 @@
 import re
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.build import from_edges, loop
 from sweepcheck.graphs.formats import Format, quoted
 from sweepcheck.graphs.rows import content_lines

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.declared import NAME_KEYS, Declared
 
 _OPENING = re.compile(r"(?:^|\s)graph\s*\[", re.IGNORECASE)

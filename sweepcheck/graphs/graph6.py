@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from math import isqrt
 
 from exact.errors import InputError, TooLarge
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.build import NO_VERTICES, from_edges
 from sweepcheck.graphs.size import MAX_BYTES, require_size
 

@@ -7,7 +7,7 @@ that ends nowhere.
 from xml.parsers import expat
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.declared import NAME_KEYS, Declared
 
 

@@ -3,7 +3,7 @@
 import re
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.build import Row, from_rows
 from sweepcheck.graphs.formats import quoted
 

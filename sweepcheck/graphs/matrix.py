@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.build import Row, from_rows
 from sweepcheck.graphs.formats import Format, quoted
 from sweepcheck.graphs.labels import is_number

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.adjacency import require_symmetry
 from sweepcheck.graphs.build import NO_VERTICES, from_rows
 from sweepcheck.graphs.declared import NAME_KEYS, Declared

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeAlias
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.build import from_networkx, to_networkx
 from sweepcheck.graphs.formats import Format, quoted
 from sweepcheck.graphs.graph6 import from_graph6

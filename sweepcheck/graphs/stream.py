@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from exact.errors import InputError, TooLarge
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.build import NO_VERTICES
 from sweepcheck.graphs.formats import Format
 from sweepcheck.graphs.graph6 import HEADER, from_graph6

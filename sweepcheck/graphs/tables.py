@@ -1,7 +1,7 @@
 """Text in rows and columns: an edge list, adjacency lists or a matrix."""
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs.adjacency import is_adjacency, require_symmetry
 from sweepcheck.graphs.build import NO_VERTICES, Row, from_rows
 from sweepcheck.graphs.counts import require_stated_size, split_counts, with_counts

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, Literal
 
-from exact.instance import Coloring, Instance
+from exact.graph import Coloring
+from exact.instance import Instance
 from sweepcheck.render.blocks import Style, plural
 
 if TYPE_CHECKING:

@@ -13,10 +13,10 @@ from sweepcheck.render.blocks import Style, plural
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from exact.curves import Point
+    from exact.analyses.curves import Point
     from exact.instance import Instance
     from sweepcheck.chain import Curve
-    from symbolic.bounds import Bound, Bounds
+    from symbolic.bounds.table import Bound, Bounds
 
 _LOOKS = {
     "theorem": ("Theorem 8.1", "#D55E00", "--"),

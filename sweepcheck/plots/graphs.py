@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 from exact.errors import InputError, TooLarge
-from exact.instance import Coloring, Graph
+from exact.graph import Coloring, Graph
 from sweepcheck import inputs
 from sweepcheck.graphs import as_graph, from_graph6
 from sweepcheck.graphs.build import from_edges

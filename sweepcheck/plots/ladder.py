@@ -10,7 +10,7 @@ from sweepcheck.render.blocks import Style
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from exact.coupling_ladder import Rung
+    from exact.coupling.ladder import Rung
     from sweepcheck.coupling import Audit
 
 _LINES = {

@@ -11,10 +11,11 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from exact.analyses.matrix import TransitionMatrix, plain_states
 from exact.budget import Budget, rough
 from exact.errors import TooLarge
-from exact.instance import Coloring, Graph, Instance
-from exact.matrix import TransitionMatrix, plain_states
+from exact.graph import Coloring, Graph
+from exact.instance import Instance
 from sweepcheck.plots.captions import set_title
 from sweepcheck.plots.graphs import MAX_VERTICES, PALETTE, layout_of
 from sweepcheck.render.blocks import plural, steps_and_sweeps

@@ -6,8 +6,8 @@ from exact.rationals import digits
 from sweepcheck.render.blocks import Block, Style, Table, instance_line, plural, steps_and_sweeps
 
 if TYPE_CHECKING:
-    from exact.coupling_ladder import Rung
-    from exact.coupling_trace import Trace
+    from exact.coupling.ladder import Rung
+    from exact.coupling.trace import Trace
     from sweepcheck.coupling import Audit
 
 QUANTITIES = {

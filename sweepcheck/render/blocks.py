@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Inexact
 from fractions import Fraction
 
-from exact.instance import Graph, Instance
+from exact.graph import Graph
+from exact.instance import Instance
 from exact.rationals import digits
 
 

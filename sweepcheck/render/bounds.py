@@ -9,8 +9,8 @@ from sweepcheck.render.blocks import Block, Style, Table, instance_line
 from sweepcheck.render.mixing import sentence
 
 if TYPE_CHECKING:
-    from exact.mixing import MixingTime
-    from symbolic.bounds import Bound, Bounds
+    from exact.analyses.mixing import MixingTime
+    from symbolic.bounds.table import Bound, Bounds
 
 _HEADER = ("technique", "steps", "× truth", "status", "hypothesis", "source")
 _VALUES = {

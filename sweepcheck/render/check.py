@@ -6,7 +6,7 @@ from sweepcheck.render import mixing
 from sweepcheck.render.blocks import Block, Style, Table, instance_line, plural
 
 if TYPE_CHECKING:
-    from symbolic.theorem import Check
+    from symbolic.bounds.theorem import Check
 
 _METHODS = {
     "exact-tv": "exact TV",

@@ -13,7 +13,8 @@ from fractions import Fraction
 from functools import singledispatch
 from typing import Any
 
-from exact.instance import Graph, Instance
+from exact.graph import Graph
+from exact.instance import Instance
 from exact.rationals import digits
 
 COUNTS = frozenset({"colorings", "classes", "frozen", "size", "count"})

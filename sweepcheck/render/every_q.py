@@ -7,10 +7,10 @@ from exact.rationals import digits
 from sweepcheck.render.blocks import Block, Style, Table, graph_line, plural, steps_and_sweeps
 from sweepcheck.render.document import Node, as_blocks, paragraph
 from sweepcheck.render.maths import RELATIONS, Math
-from symbolic.all_q import AllQ
-from symbolic.formulas import Formula, Value
-from symbolic.polynomials import RationalFunction
-from symbolic.theorem import Check
+from symbolic.bounds.theorem import Check
+from symbolic.every_q.all_q import AllQ
+from symbolic.every_q.formulas import Formula, Value
+from symbolic.every_q.polynomials import RationalFunction
 
 _ROWS = 60
 """A longer table keeps only its ends, unless everything is to be written out."""

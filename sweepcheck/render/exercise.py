@@ -8,7 +8,7 @@ from exact.instance import Instance
 from sweepcheck.render.blocks import Style, Table, instance_line, plural
 from sweepcheck.render.document import Heading, Items, Node, Paragraph, paragraph
 from sweepcheck.render.maths import RELATIONS, Math, equals, formula
-from symbolic.stationarity import Identity
+from symbolic.proof.stationarity import Identity
 
 if TYPE_CHECKING:
     from sweepcheck.stationarity import Example, Exercise

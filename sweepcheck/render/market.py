@@ -10,7 +10,7 @@ from exact.rationals import digits
 from sweepcheck.render.blocks import graph_line, plural
 
 if TYPE_CHECKING:
-    from exact.matrix import TransitionMatrix
+    from exact.analyses.matrix import TransitionMatrix
 
 _WIDTH = 1000
 """The format allows lines of 1024 characters."""

@@ -11,8 +11,8 @@ from exact.rationals import digits
 from sweepcheck.render.blocks import Style
 from sweepcheck.render.data import to_data
 from sweepcheck.render.latex import escape
-from symbolic.points import Figure
-from symbolic.relations import Expr, Relation, written
+from symbolic.prover.points import Figure
+from symbolic.prover.relations import Expr, Relation, written
 
 to_data.register(sympy.Expr, written)
 

@@ -9,14 +9,14 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from exact.errors import TooLarge
-from exact.instance import Coloring
+from exact.graph import Coloring
 from exact.rationals import digits
 from sweepcheck.render.blocks import Block, Style, Table, instance_line, plural, steps_and_sweeps
 from sweepcheck.render.data import to_data
 from sweepcheck.render.latex import escape
 
 if TYPE_CHECKING:
-    from exact.matrix import TransitionMatrix
+    from exact.analyses.matrix import TransitionMatrix
 
 _EXACT = Style(exact=True)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from sweepcheck.render.blocks import Block, Style, instance_line, plural, steps_and_sweeps
 
 if TYPE_CHECKING:
-    from exact.mixing import MixingTime
+    from exact.analyses.mixing import MixingTime
 
 
 def duration(result: "MixingTime") -> str:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from sweepcheck.render.blocks import Block, Style, Table, instance_line, plural, steps_and_sweeps
 
 if TYPE_CHECKING:
-    from exact.orders import Orders
+    from exact.analyses.orders import Orders
 
 
 def describe(result: "Orders", style: Style) -> list[Block]:

@@ -5,7 +5,8 @@ The model names each vertex's neighbours and lists no states, so its length is o
 
 import json
 
-from exact.instance import Coloring, Instance
+from exact.graph import Coloring
+from exact.instance import Instance
 from sweepcheck.render.blocks import graph_line
 
 

@@ -10,12 +10,12 @@ from sweepcheck.render.blocks import Style, plural
 from sweepcheck.render.data import to_data
 from sweepcheck.render.document import Heading, Items, Node, Paragraph, Sentence, paragraph
 from sweepcheck.render.maths import COMMA, RELATIONS, Math, equals, formula, name, number, relation
-from symbolic.derivation import Derivation
-from symbolic.figures import Filled, Numbers
-from symbolic.pitfalls import DEGREE, Breakage
-from symbolic.prover import ChainProof, Countermodel, Proof
-from symbolic.relations import ZERO, Expr, Link, Relation
-from symbolic.signs import Line
+from symbolic.proof.derivation import Derivation
+from symbolic.proof.figures import Filled, Numbers
+from symbolic.proof.pitfalls import DEGREE, Breakage
+from symbolic.prover.decide import ChainProof, Countermodel, Proof
+from symbolic.prover.relations import ZERO, Expr, Link, Relation
+from symbolic.prover.signs import Line
 
 
 def link_document(link: Link) -> list[Node]:

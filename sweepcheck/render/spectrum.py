@@ -9,7 +9,7 @@ from exact.rationals import digits
 from sweepcheck.render.blocks import Block, Style, Table, instance_line, plural
 
 if TYPE_CHECKING:
-    from exact.spectrum import Eigenvalue, Spectrum
+    from exact.analyses.spectrum import Eigenvalue, Spectrum
 
 _LONGEST = 100
 _FAINT = 1e-10

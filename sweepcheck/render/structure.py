@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from sweepcheck.render.blocks import Block, Style, Table, instance_line
 
 if TYPE_CHECKING:
-    from exact.structure import Structure
+    from exact.analyses.structure import Structure
 
 
 def describe(result: "Structure", style: Style) -> list[Block]:

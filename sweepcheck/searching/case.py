@@ -5,10 +5,10 @@ from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from exact.analyses.classes import Classes
+from exact.analyses.mixing import MixingTime
 from exact.budget import Budget
-from exact.classes import Classes
 from exact.errors import TooLarge
-from exact.mixing import MixingTime
 from sweepcheck import inputs, verifier
 from sweepcheck.chain import Chain
 from sweepcheck.graphs import to_networkx

@@ -11,9 +11,9 @@ from fractions import Fraction
 from itertools import combinations, groupby
 from typing import Any
 
+from exact.analyses.diameter import colorings_up_to_renaming
 from exact.budget import Budget
-from exact.diameter import colorings_up_to_renaming
-from exact.instance import Coloring
+from exact.graph import Coloring
 from exact.orbits import Cost, Orbits
 from sweepcheck.graphs.build import from_edges
 from sweepcheck.searching.case import Case, recorded
@@ -22,7 +22,7 @@ from sweepcheck.searching.domain import MAX_VERTICES_IN_ALL_ORDERS
 from sweepcheck.searching.orders import distinct_orders
 from sweepcheck.searching.quantities import Undecided, a_coloring
 from sweepcheck.theorem import check
-from symbolic.theorem import Check, finite_argument
+from symbolic.bounds.theorem import Check, finite_argument
 
 Updates = tuple[int, ...]
 

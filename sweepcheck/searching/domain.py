@@ -11,7 +11,7 @@ from typing import Any
 
 from exact.budget import Budget, Limits
 from exact.errors import InputError, TooLarge
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs import to_graph6
 from sweepcheck.searching.claim import needs
 from sweepcheck.searching.expressions import Expression, parse

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from exact.analyses.diameter import colorings_up_to_renaming
 from exact.budget import Budget, Limits
-from exact.diameter import colorings_up_to_renaming
 from exact.errors import InputError, TooLarge
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs import from_graph6
 from sweepcheck.searching.case import Case
 from sweepcheck.searching.claim import Finding

@@ -7,7 +7,7 @@ matrix are kept apart, because they differ in mid-sweep.
 from collections.abc import Iterator
 from itertools import permutations
 
-from exact.instance import Graph
+from exact.graph import Graph
 
 Order = tuple[int, ...]
 

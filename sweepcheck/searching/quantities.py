@@ -8,17 +8,17 @@ from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, Literal
 
+from exact.analyses.diameter import diameter
 from exact.budget import Budget
 from exact.colorings import some_coloring
-from exact.diameter import diameter
 from exact.errors import NoColoring, TooLarge
-from exact.instance import Graph
+from exact.graph import Graph
 from exact.orbits import Orbits
 from sweepcheck import inputs
 from sweepcheck.graphs import to_networkx
 
 if TYPE_CHECKING:
-    from exact.mixing import MixingTime
+    from exact.analyses.mixing import MixingTime
     from sweepcheck.searching.case import Case
 
 Kind = Literal["number", "truth"]

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.graphs import as_graph, from_graph6, to_graph6
 
 ATLAS_VERTICES = 7

@@ -12,7 +12,7 @@ from typing import Any
 
 from exact.budget import Limits
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from exact.rationals import digits
 from sweepcheck import inputs
 from sweepcheck.graphs import from_graph6, read_stream

@@ -89,7 +89,9 @@ def test_on_a_frozen_chain_the_copies_never_meet():
 
 
 def test_a_false_link_is_reported(cli, monkeypatch):
-    monkeypatch.setattr("exact.coupling.CoupledSweep.counting", property(lambda pair: max(pair.counted)))
+    monkeypatch.setattr(
+        "exact.coupling.chain.CoupledSweep.counting", property(lambda pair: max(pair.counted))
+    )
     run = cli("audit", "cycle:4", "-q", 9)
     assert (run.status, "union → counting FAILS after sweep 1" in run.out) == (1, True)
 

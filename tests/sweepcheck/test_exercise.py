@@ -10,7 +10,7 @@ import sympy
 
 import sweepcheck
 from sweepcheck import verifier
-from symbolic.stationarity import identity
+from symbolic.proof.stationarity import identity
 
 PAGE = Path(__file__).parents[2] / "docs" / "exercise.md"
 

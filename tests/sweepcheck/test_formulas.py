@@ -13,9 +13,9 @@ from sweepcheck import Chain, InputError, Limits, NoColoring, TooLarge, check_al
 from sweepcheck.render.blocks import Style
 from sweepcheck.render.every_q import describe_all_q
 from sweepcheck.render.text import layout
-from symbolic import dobrushin, theorem
-from symbolic.formulas import Formulas
-from symbolic.polynomials import Q, RationalFunction
+from symbolic.bounds import dobrushin, theorem
+from symbolic.every_q.formulas import Formulas
+from symbolic.every_q.polynomials import Q, RationalFunction
 
 ATLAS = nx.graph_atlas_g()[1:53]
 CONNECTED = [graph for graph in ATLAS if graph.edges and nx.is_connected(graph)]

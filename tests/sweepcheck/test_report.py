@@ -11,7 +11,7 @@ import pytest
 
 import sweepcheck
 from sweepcheck import Chain, InputError, report
-from symbolic import bracket
+from symbolic.bounds import bracket
 
 SECTIONS = ["graph", "verdict", "structure", "curve", "bounds", "audit", "derivation"]
 LABELS = ["<script>alert(1)</script>", '"><img src=x>', "$a_1$ & {{ 7*7 }}", "東京"]

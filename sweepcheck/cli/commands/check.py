@@ -6,7 +6,7 @@ import typer
 import sweepcheck
 from exact.budget import Limits
 from exact.errors import InputError
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.cli.options import Order, Start, command
 from sweepcheck.cli.output import Output
 from sweepcheck.render.check import describe

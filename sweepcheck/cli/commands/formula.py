@@ -4,7 +4,7 @@ import typer
 
 import sweepcheck
 from exact.budget import Limits
-from exact.instance import Graph
+from exact.graph import Graph
 from sweepcheck.cli.options import Order, Start, command
 from sweepcheck.cli.output import Output
 

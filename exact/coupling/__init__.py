@@ -1,0 +1,1 @@
+"""The pair of chains in the proof of Theorem 8.1."""

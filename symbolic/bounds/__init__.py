@@ -1,0 +1,1 @@
+"""Proved bounds on the mixing time, and the verdict on Theorem 8.1."""

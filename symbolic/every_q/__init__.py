@@ -1,0 +1,1 @@
+"""Distances as rational functions of q."""

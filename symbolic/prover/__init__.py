@@ -1,0 +1,1 @@
+"""Deciding inequalities: proved for all values, refuted at a point, or undecided."""

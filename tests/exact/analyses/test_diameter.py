@@ -1,0 +1,44 @@
+import math
+
+import networkx as nx
+import pytest
+
+from exact.analyses.diameter import colorings_up_to_renaming, diameter
+from exact.budget import Budget, Limits
+from exact.errors import TooLarge
+from sweepcheck import verifier
+from sweepcheck.graphs import as_graph
+
+SMALL = [as_graph(graph) for graph in nx.graph_atlas_g()[1:19]]
+
+
+@pytest.mark.parametrize("q", [2, 3, 4, 5])
+def test_agrees_with_a_search_of_every_coloring(q):
+    for graph in SMALL:
+        if verifier.colorings(graph.adjacency, q):
+            oracle = verifier.Chain(graph.adjacency, q, ())
+            found = diameter(graph, q, Budget())
+            assert found.length == (None if oracle.diameter() == math.inf else oracle.diameter())
+            assert found.y in oracle.states
+            assert verifier.recolorings(graph.adjacency, q, found.x).get(found.y) == found.length
+            assert colorings_up_to_renaming(graph, q, Budget()) == oracle.starts
+
+
+@pytest.mark.parametrize(
+    ("graph", "q", "length"),
+    [("complete:4", 5, 6), ("complete:5", 10**12, 7), ("complete:6", 7, 9), ("cycle:5", 3, None)],
+)
+def test_known_diameters(graph, q, length):
+    # A clique needs ⌊3k/2⌋ recolourings, as each swap of two colours takes three.
+    assert diameter(as_graph(graph), q, Budget()).length == length
+
+
+def test_more_starts_than_fit_in_a_word():
+    path = as_graph("path:9")
+    assert len(colorings_up_to_renaming(path, 3, Budget())) > 64
+    assert diameter(path, 3, Budget()).length == verifier.Chain(path.adjacency, 3, ()).diameter()
+
+
+def test_refuses_what_does_not_fit():
+    with pytest.raises(TooLarge):
+        diameter(as_graph("petersen"), 19, Budget(Limits(effort=0.01)))
