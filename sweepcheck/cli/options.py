@@ -21,13 +21,13 @@ import sweepcheck
 from exact.budget import Limits
 from exact.errors import InputError, TooLarge
 from exact.graph import Graph
-from sweepcheck import inputs
+from sweepcheck.chains import inputs
 from sweepcheck.cli.output import Output
 from sweepcheck.cli.paths import protect_files
-from sweepcheck.render.blocks import Style
+from sweepcheck.output.blocks import Style
 
 if TYPE_CHECKING:
-    from sweepcheck.chain import Chain
+    from sweepcheck.chains.chain import Chain
 
 GRAPH_HELP = (
     "A name (petersen, cube, cycle:6, grid:3x3, K4), edges (0-1,1-2), g6:TEXT, a file, or - for stdin."

@@ -13,9 +13,9 @@ import typer
 
 from exact.budget import rough
 from exact.errors import InputError, TooLarge
-from sweepcheck.render.blocks import Block, Style
-from sweepcheck.render.data import to_data
-from sweepcheck.render.text import layout
+from sweepcheck.output.blocks import Block, Style
+from sweepcheck.output.data import to_data
+from sweepcheck.output.text import layout
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -66,7 +66,7 @@ class Output:
 
     def save_plot(self, result: Any, path: Path | None) -> None:
         if path is not None:
-            from sweepcheck.pictures import save_plot
+            from sweepcheck.questions.pictures import save_plot
 
             with self.saving():
                 save_plot(result, path)

@@ -8,12 +8,12 @@ import typer
 
 from exact.errors import InputError
 from sweepcheck.cli.output import EXIT_STATUS, Output
-from sweepcheck.files import write_whole
-from sweepcheck.render.data import to_data
-from sweepcheck.render.text import layout
+from sweepcheck.output.data import to_data
+from sweepcheck.output.files import write_whole
+from sweepcheck.output.text import layout
 
 if TYPE_CHECKING:
-    from sweepcheck.render.document import Typeset
+    from sweepcheck.output.document import Typeset
 
 _FORMATS = {
     "text": "text", "txt": "text", "markdown": "markdown", "md": "markdown", "latex": "latex", "tex": "latex",
@@ -41,7 +41,7 @@ def chosen_format(out: Output, asked: str | None, file: Path | None) -> str:
 
 
 def publish(out: Output, result: "Typeset", chosen: str, file: Path | None, status: str) -> None:
-    from sweepcheck.render.document import as_blocks, as_latex, as_markdown
+    from sweepcheck.output.document import as_blocks, as_latex, as_markdown
 
     if chosen == "json":
         text = json.dumps(to_data(result), ensure_ascii=False) + "\n"

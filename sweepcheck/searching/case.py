@@ -9,8 +9,9 @@ from exact.analyses.classes import Classes
 from exact.analyses.mixing import MixingTime
 from exact.budget import Budget
 from exact.errors import TooLarge
-from sweepcheck import inputs, verifier
-from sweepcheck.chain import Chain
+from sweepcheck import verifier
+from sweepcheck.chains import inputs
+from sweepcheck.chains.chain import Chain
 from sweepcheck.graphs import to_networkx
 from sweepcheck.searching.quantities import QUANTITIES, Bracketed
 from sweepcheck.verifier import Interval

@@ -16,12 +16,12 @@ from exact.budget import Budget
 from exact.graph import Coloring
 from exact.orbits import Cost, Orbits
 from sweepcheck.graphs.build import from_edges
+from sweepcheck.questions.check.answer import check
 from sweepcheck.searching.case import Case, recorded
 from sweepcheck.searching.claim import Claim, Finding
 from sweepcheck.searching.domain import MAX_VERTICES_IN_ALL_ORDERS
 from sweepcheck.searching.orders import distinct_orders
 from sweepcheck.searching.quantities import Undecided, a_coloring
-from sweepcheck.theorem import check
 from symbolic.bounds.theorem import Check, finite_argument
 
 Updates = tuple[int, ...]

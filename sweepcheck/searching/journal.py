@@ -18,7 +18,7 @@ from exact.budget import Limits
 from exact.errors import InputError
 from exact.rationals import digits
 from sweepcheck import verifier
-from sweepcheck.files import write_whole
+from sweepcheck.output.files import write_whole
 from sweepcheck.searching.rows import STATUSES, Point, Row
 
 FORMAT, VERSION = "sweepcheck-search", 1

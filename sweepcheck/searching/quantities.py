@@ -14,7 +14,7 @@ from exact.colorings import some_coloring
 from exact.errors import NoColoring, TooLarge
 from exact.graph import Graph
 from exact.orbits import Orbits
-from sweepcheck import inputs
+from sweepcheck.chains import inputs
 from sweepcheck.graphs import to_networkx
 
 if TYPE_CHECKING:

@@ -14,9 +14,9 @@ from exact.budget import Limits
 from exact.errors import InputError
 from exact.graph import Graph
 from exact.rationals import digits
-from sweepcheck import inputs
+from sweepcheck.chains import inputs
 from sweepcheck.graphs import from_graph6, read_stream
-from sweepcheck.render.data import to_data
+from sweepcheck.output.data import to_data
 from sweepcheck.searching import runner, sources
 from sweepcheck.searching.catalog import claims
 from sweepcheck.searching.claim import Claim, Test, conditions, needs

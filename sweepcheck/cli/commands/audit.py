@@ -6,10 +6,10 @@ import sweepcheck
 from exact.errors import InputError, TooLarge
 from sweepcheck.cli.options import Plot, Start, command
 from sweepcheck.cli.output import Output
-from sweepcheck.render.audit import describe, describe_trace
+from sweepcheck.questions.audit.page import describe, describe_trace
 
 if TYPE_CHECKING:
-    from sweepcheck.chain import Chain
+    from sweepcheck.chains.chain import Chain
 
 
 @command

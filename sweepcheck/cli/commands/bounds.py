@@ -3,10 +3,10 @@ from typing import TYPE_CHECKING
 import sweepcheck
 from sweepcheck.cli.options import Eps, Plot, Start, command
 from sweepcheck.cli.output import Output
-from sweepcheck.render.bounds import describe
+from sweepcheck.questions.bounds import describe
 
 if TYPE_CHECKING:
-    from sweepcheck.chain import Chain
+    from sweepcheck.chains.chain import Chain
 
 
 @command

@@ -9,7 +9,7 @@ from exact.errors import InputError
 from exact.graph import Graph
 from sweepcheck.cli.options import Order, Start, command
 from sweepcheck.cli.output import Output
-from sweepcheck.render.check import describe
+from sweepcheck.questions.check.page import describe
 
 
 @command
@@ -42,7 +42,7 @@ def check(
             raise InputError(
                 "-q all covers every ε and every start, and takes no --eps, --start or --certificate"
             )
-        from sweepcheck.render.every_q import describe_all_q
+        from sweepcheck.questions.every_q.page import describe_all_q
 
         proof = sweepcheck.check_all_q(graph, order=order, degree_bound=degree_bound, limits=limits)
         out.show(proof, describe_all_q, proof.verdict)

@@ -6,10 +6,10 @@ import typer
 import sweepcheck
 from sweepcheck.cli.options import command
 from sweepcheck.cli.output import Output
-from sweepcheck.render.export import describe
+from sweepcheck.questions.export.page import describe
 
 if TYPE_CHECKING:
-    from sweepcheck.chain import Chain
+    from sweepcheck.chains.chain import Chain
 
 
 @command

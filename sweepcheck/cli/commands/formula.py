@@ -26,7 +26,7 @@ def formula(
 
     Example: sweepcheck formula 0-1 --steps 4
     """
-    from sweepcheck.render.every_q import describe_formula
+    from sweepcheck.questions.every_q.page import describe_formula
 
     result = sweepcheck.formula(graph, steps, sweeps=sweeps, order=order, start=start, limits=limits)
     out.show(result, describe_formula)

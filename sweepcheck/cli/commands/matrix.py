@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from exact.errors import InputError
-from sweepcheck import inputs
+from sweepcheck.chains import inputs
 from sweepcheck.cli.options import Plot, command
 from sweepcheck.cli.output import Output
-from sweepcheck.render import matrix as render
+from sweepcheck.questions.states import matrix as render
 
 if TYPE_CHECKING:
-    from sweepcheck.chain import Chain
+    from sweepcheck.chains.chain import Chain
 
 
 class Format(StrEnum):

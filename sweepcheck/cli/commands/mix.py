@@ -2,10 +2,10 @@ from typing import TYPE_CHECKING
 
 from sweepcheck.cli.options import Eps, Start, command
 from sweepcheck.cli.output import Output
-from sweepcheck.render.mixing import describe
+from sweepcheck.questions.mixing import describe
 
 if TYPE_CHECKING:
-    from sweepcheck.chain import Chain
+    from sweepcheck.chains.chain import Chain
 
 
 @command

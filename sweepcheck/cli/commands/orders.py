@@ -3,10 +3,10 @@ from typing import TYPE_CHECKING
 import sweepcheck
 from sweepcheck.cli.options import Eps, Start, command
 from sweepcheck.cli.output import Output
-from sweepcheck.render.orders import describe
+from sweepcheck.questions.orders import describe
 
 if TYPE_CHECKING:
-    from sweepcheck.chain import Chain
+    from sweepcheck.chains.chain import Chain
 
 
 @command

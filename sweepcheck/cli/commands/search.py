@@ -59,9 +59,9 @@ def search(
 
     Example: sweepcheck search "t_mix(1/4) <= 2*k" --where "q >= d+2"
     """
-    from sweepcheck.plots import picture_format, save
-    from sweepcheck.render.search import describe, describe_claims
-    from sweepcheck.render.search_table import save_table, table_format
+    from sweepcheck.output.figures import picture_format, save
+    from sweepcheck.searching.page import describe, describe_claims
+    from sweepcheck.searching.table import save_table, table_format
 
     if listing:
         out.show({"claims": list(sweepcheck.claims().values())}, describe_claims)
@@ -98,7 +98,7 @@ def search(
     if certificate and result.witness:
         sweepcheck.save_certificate(result, certificate)
     if plot and result.witness:
-        from sweepcheck.plots.graphs import draw_counterexample
+        from sweepcheck.questions.states.drawing import draw_counterexample
 
         save(lambda ax: draw_counterexample(result, ax), plot)
     if (certificate or plot) and not result.witness:

@@ -5,10 +5,10 @@ import typer
 import sweepcheck
 from sweepcheck.cli.options import command
 from sweepcheck.cli.output import Output
-from sweepcheck.render.spectrum import describe
+from sweepcheck.questions.spectrum import describe
 
 if TYPE_CHECKING:
-    from sweepcheck.chain import Chain
+    from sweepcheck.chains.chain import Chain
 
 
 @command

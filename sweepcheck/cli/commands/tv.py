@@ -4,10 +4,10 @@ import typer
 
 from sweepcheck.cli.options import Plot, Start, command
 from sweepcheck.cli.output import Output
-from sweepcheck.render.curve import describe
+from sweepcheck.questions.curve.page import describe
 
 if TYPE_CHECKING:
-    from sweepcheck.chain import Chain
+    from sweepcheck.chains.chain import Chain
 
 
 @command

@@ -21,7 +21,7 @@ def verify(
 
     Example: sweepcheck verify counterexample.json
     """
-    from sweepcheck.render.verify import describe
+    from sweepcheck.certificates.page import describe
 
     result = sweepcheck.verify(source, sweepcheck.Limits(effort=effort, progress=out.progress))
     out.show(result, describe, result.verdict)

@@ -8,7 +8,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from sweepcheck import InputError, TooLarge, inputs, read_graph
+from sweepcheck import InputError, TooLarge, read_graph
+from sweepcheck.chains import inputs
 from sweepcheck.graphs import as_graph, size, to_networkx
 
 

@@ -1,0 +1,1 @@
+"""Answers saved with their evidence, for the standalone verifier to check."""

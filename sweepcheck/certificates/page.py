@@ -1,0 +1,46 @@
+"""The verifier's verdict, for people."""
+
+from collections import Counter
+from typing import Any
+
+from sweepcheck.certificates.saving import Verification
+from sweepcheck.output.blocks import Block, Style, size_line
+
+_VERDICTS = {"holds": "holds", "fails": "fails", "not-applicable": "does not apply"}
+
+
+def _says(statement: dict[str, Any], style: Style) -> str:
+    given = statement.get("start", "worst")
+    start = "the worst start" if given == "worst" else f"the start {style.listing(given)}"
+    here = "on this instance" + ("" if given == "worst" else f", from {start},")
+    if statement["claim"] == "theorem":
+        eps = statement["eps"]
+        asked = f"ε = {eps}" if eps != "every" else "some ε" if statement["verdict"] == "fails" else "every ε"
+        verdict, d = _VERDICTS[statement["verdict"]], statement["degree_bound"]
+        return f"Theorem 8.1 {verdict} here, with d = {d}, for {asked}, from {start}."
+    if statement["claim"] == "expression":
+        return f"{here} {statement['condition']} is true, and {statement['expression']} is false."
+    if statement["claim"] == "values":
+        return (
+            f"{here} the values listed are right. The certificate holds no Python function, "
+            "so it does not show that any claim is false."
+        )
+    return f"this instance refutes the claim {statement['claim']}."
+
+
+def describe(result: Verification, style: Style) -> list[Block]:
+    if result.verdict != "valid":
+        opening = "Invalid" if result.verdict == "invalid" else "Too large, so neither valid nor invalid"
+        return [f"{opening}: {result.reason}."]
+    instance = result.certificate["instance"]
+    degrees = Counter(v for edge in instance["edges"] for v in edge)
+    size = size_line(len(instance["vertices"]), len(instance["edges"]), max(degrees.values(), default=0))
+    evidence = (
+        f"{name} = {style.listing(value) if isinstance(value, list) else value}"
+        for name, value in result.certificate["evidence"].items()
+    )
+    return [
+        f"{size} q = {instance['q']}, sweep order {style.listing(instance['order'])}.",
+        f"Valid: {_says(result.certificate['statement'], style)}",
+        f"Evidence replayed: {'; '.join(evidence)}.",
+    ]

@@ -1,0 +1,1 @@
+"""The chains that users build, and the checks on what they pass in."""

@@ -1,0 +1,1 @@
+"""What each inequality of the proof loses on one instance."""

@@ -1,0 +1,151 @@
+"""The ladder of the proof, and a traced run of its coupling."""
+
+from typing import TYPE_CHECKING
+
+from exact.rationals import digits
+from sweepcheck.output.blocks import Block, Style, Table, instance_line, plural, steps_and_sweeps
+
+if TYPE_CHECKING:
+    from exact.coupling.ladder import Rung
+    from exact.coupling.trace import Trace
+    from sweepcheck.questions.audit.answer import Audit
+
+QUANTITIES = {
+    "tv": "TV from ρ",
+    "coupling": "P(X ≠ X′)",
+    "union": "Σ_v P(X(v) ≠ X′(v))",
+    "counting": "Σ_v E[1{a neighbour disagrees}·(2d−2B₂)/(q−B₂)], at v's update in that sweep",
+    "theorem": "(k/d)(2d²/q)ᵐ after m sweeps",
+}
+LOSSES = {
+    "coupling": "the coupling inequality",
+    "union": "the union bound over the vertices",
+    "counting": "counting the neighbours' colours",
+    "theorem": "the recurrence that leads to the theorem's bound",
+}
+RUNGS = {
+    "coupling": "tv → coupling",
+    "union": "coupling → union",
+    "counting": "union → counting",
+    "theorem": "counting → theorem",
+}
+
+
+def describe(audit: "Audit", style: Style) -> list[Block]:
+    names = [name for name in QUANTITIES if getattr(audit.rows[0], name) is not None]
+    blocks: list[Block] = [instance_line(audit.instance, style), _answer(audit, style), _start(audit, style)]
+    if not audit.theorem_applies:
+        blocks.append(_hypothesis(audit))
+    blocks += [
+        Table(
+            ["sweep", *names],
+            [[str(row.sweep), *(style.number(getattr(row, name)) for name in names)] for row in audit.rows],
+            "The ladder after each sweep",
+        ),
+        Table(
+            ["sweep", *(RUNGS[name] for name in names[1:]), "costliest"],
+            [
+                [str(row.sweep), *(_cell(rung, style) for rung in row.rungs), row.costliest or "none"]
+                for row in audit.rows
+            ],
+            "The factor lost at each rung",
+        ),
+    ]
+    if audit.start == "worst":
+        blocks.append(
+            Table(
+                ["sweep", *audit.rows[0].starts],
+                [[str(row.sweep), *map(style.listing, row.starts.values())] for row in audit.rows],
+                "A start that attains each maximum",
+            )
+        )
+    blocks.append(Table(["name", "quantity"], [[name, QUANTITIES[name]] for name in names]))
+    return blocks + (describe_trace(audit.trace, style)[1:] if audit.trace else [])
+
+
+def _factor(rung: "Rung", style: Style) -> str:
+    return "∞" if rung.factor is None else style.number(rung.factor)
+
+
+def _cell(rung: "Rung", style: Style) -> str:
+    note = {"holds": "", "fails": " (FAILS)", "not-applicable": " (not applicable)"}[rung.status]
+    return _factor(rung, style) + note
+
+
+def _answer(audit: "Audit", style: Style) -> str:
+    for row in audit.rows:
+        for rung in row.rungs:
+            if rung.status == "fails":
+                return f"The rung {RUNGS[rung.name]} FAILS after sweep {row.sweep}."
+    last = audit.rows[-1]
+    when = f"After {plural(last.sweep, 'sweep')} ({plural(last.sweep * audit.instance.k, 'step')})"
+    for rung in last.rungs:
+        if rung.name == last.costliest:
+            return (
+                f"{when} the costliest rung is {RUNGS[rung.name]}, {LOSSES[rung.name]}: "
+                f"it loses a factor of {_factor(rung, style)}."
+            )
+    return f"{when} no rung that applies loses anything."
+
+
+def _start(audit: "Audit", style: Style) -> str:
+    if audit.start == "worst":
+        return "X′ starts from ρ. Each quantity is its maximum over the starts of X."
+    return f"X starts from {style.listing(audit.start)} and X′ from ρ."
+
+
+def _hypothesis(audit: "Audit") -> str:
+    q, d = audit.instance.q, audit.instance.graph.max_degree
+    if not d:
+        return "The theorem is not applicable: with d = 0 its bound is undefined."
+    return (
+        f"The theorem is not applicable: it needs q > 2d² = {2 * d * d}, and q = {digits(q)}. "
+        "Its formula is shown, but is not ranked."
+    )
+
+
+def describe_trace(trace: "Trace", style: Style) -> list[Block]:
+    k, q = trace.instance.k, trace.instance.q
+    if trace.met is None:
+        outcome = f"the copies still differ after {steps_and_sweeps(len(trace.steps), k)}"
+    elif trace.met:
+        outcome = f"the copies meet after {steps_and_sweeps(trace.met, k)}, and agree from then on"
+    else:
+        outcome = "the copies are equal from the start"
+    rows = [["0", *[""] * 9, style.listing(trace.start), style.listing(trace.start_prime)]]
+    rows += [
+        [
+            str(step.step),
+            str(step.sweep),
+            str(step.vertex),
+            style.listing(step.permutation) + (",…" if len(step.permutation) < q else ""),
+            *map(digits, (step.b0, step.b1, step.b2)),
+            style.number(step.failure_probability),
+            f"{digits(step.color)} {'=' if step.success else '≠'} {digits(step.color_prime)}",
+            "success" if step.success else "failure",
+            style.listing(step.x),
+            style.listing(step.x_prime),
+        ]
+        for step in trace.steps
+    ]
+    header = [
+        "step",
+        "sweep",
+        "vertex",
+        "permutation",
+        "B₀",
+        "B₁",
+        "B₂",
+        "P(fail)",
+        "takes",
+        "result",
+        "X",
+        "X′",
+    ]
+    return [
+        instance_line(trace.instance, style),
+        f"In the run with seed {trace.seed}, {outcome}.",
+        "Each copy takes the first colour in the permutation that no neighbour has in that copy.",
+        "B₀ colours are free in both copies, B₁ in exactly one and B₂ in neither, so P(fail) = B₁/(B₀+B₁).",
+        Table(header, rows, "The run, with both colourings after each step"),
+    ]

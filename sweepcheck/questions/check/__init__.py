@@ -1,0 +1,1 @@
+"""Does Theorem 8.1 hold on this chain?"""

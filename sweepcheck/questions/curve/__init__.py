@@ -1,0 +1,1 @@
+"""The distance from the target after each step."""

@@ -1,0 +1,1 @@
+"""The exercise: show that ρ is stationary."""

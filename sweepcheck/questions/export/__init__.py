@@ -1,0 +1,1 @@
+"""The chain in the formats that other tools read."""

@@ -1,0 +1,49 @@
+"""A mixing time, for people."""
+
+from typing import TYPE_CHECKING
+
+from sweepcheck.output.blocks import Block, Style, instance_line, plural, steps_and_sweeps
+
+if TYPE_CHECKING:
+    from exact.analyses.mixing import MixingTime
+
+
+def duration(result: "MixingTime") -> str:
+    """`exactly 9 steps (2 sweeps and 1 step)`, `between 23 and 27 steps`, or `never`."""
+    if result.lower is None:
+        return "never"
+    if result.steps is None:
+        if result.upper is None:
+            return f"at least {plural(result.lower, 'step')}"
+        return f"between {result.lower} and {plural(result.upper, 'step')}"
+    if result.instance.scan == "random":
+        return f"exactly {plural(result.steps, 'step')}"
+    return f"exactly {steps_and_sweeps(result.steps, result.instance.k)}"
+
+
+def sentence(result: "MixingTime", style: Style) -> str:
+    start = "the worst start" if result.worst else f"the start {style.listing(result.start)}"
+    within = f"within ε {style.equals(result.eps)} of the uniform law"
+    if result.limit is not None:
+        return f"From {start} the chain never comes {within}: TV falls only to {style.number(result.limit)}."
+    proved = " (a proved bracket)" if result.status == "bracket" else ""
+    if result.upper is None:
+        proved = ". No upper end is proved, so it may never get there"
+    return f"From {start} the chain needs {duration(result)} to come {within}{proved}."
+
+
+def evidence(result: "MixingTime", style: Style) -> list[Block]:
+    blocks: list[Block] = []
+    start = style.listing(result.start)
+    if result.worst and result.status == "bracket":
+        blocks.append(f"The start {start} needs at least {plural(result.lower or 0, 'step')}.")
+    elif result.worst:
+        blocks.append(f"A worst start: {start}.")
+    blocks.append(f"Proved by: {result.method}.")
+    if result.reason:
+        blocks.append(f"Why not exact: {result.reason}")
+    return blocks
+
+
+def describe(result: "MixingTime", style: Style) -> list[Block]:
+    return [instance_line(result.instance, style), sentence(result, style), *evidence(result, style)]

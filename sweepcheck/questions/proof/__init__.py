@@ -1,0 +1,1 @@
+"""The proof of Theorem 8.1, link by link."""

@@ -1,0 +1,137 @@
+"""The proof of Theorem 8.1, derived link by link, and the prover for links of your own."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+from itertools import pairwise
+from typing import SupportsIndex
+
+from exact.budget import Limits
+from exact.errors import InputError
+from sweepcheck.chains import inputs
+from sweepcheck.output.blocks import Style
+from sweepcheck.output.document import Node, Typeset
+from sweepcheck.questions.proof import page as documents
+from symbolic.proof import arguments, derivation
+from symbolic.prover import decide as prover
+from symbolic.prover import relations
+from symbolic.prover.reading import read_link, read_relations
+
+
+class _Link(Typeset, relations.Link):
+    def document(self, style: Style) -> list[Node]:
+        return documents.link_document(self)
+
+
+class Link(_Link):
+    """One line of a proof: a relation that is claimed wherever the hypotheses hold.
+
+    Relations are text, such as `"2*d/q <= 1"`, or sympy's. Symbols are real, except those named in
+    `integers`.
+    """
+
+    def __init__(
+        self,
+        statement: object,
+        hypotheses: object = (),
+        *,
+        name: str = "",
+        reason: str = "",
+        integers: object = (),
+    ) -> None:
+        super().__init__(**vars(read_link(statement, hypotheses, name, reason, integers)))
+
+
+class Proof(Typeset, prover.Proof):
+    def document(self, style: Style) -> list[Node]:
+        return documents.proof_document(self, style)
+
+
+class ChainProof(Typeset, prover.ChainProof):
+    def document(self, style: Style) -> list[Node]:
+        return documents.chain_document(self, style)
+
+
+class Derivation(Typeset, derivation.Derivation):
+    def document(self, style: Style) -> list[Node]:
+        return documents.derivation_document(self, style)
+
+    def link(self, name: str) -> prover.Proof:
+        """The link of that name, with its verdict."""
+        for proof in self.links:
+            if proof.name == str(name):
+                return proof
+        raise InputError(f"there is no link {name!r}. The links are {', '.join(p.name for p in self.links)}")
+
+
+def prove(claim: object, hypotheses: object = (), *, integers: object = ()) -> Proof | ChainProof:
+    """Decide a link for all values of its symbols: `proved`, `refuted` with values, or `undecided`.
+
+    `claim` is a Link or a relation. A list of them, or text such as `"a <= b <= c"`, is a chain. `hypotheses`
+    and `integers` are added to those of every link.
+    """
+    shared = read_link("0 = 0", hypotheses, integers=integers)
+    listed = isinstance(claim, Iterable) and not isinstance(claim, str)
+    links: list[relations.Link] = []
+    for item in claim if listed else [claim]:  # type: ignore[attr-defined]
+        for link in [item] if isinstance(item, relations.Link) else _chained(item):
+            if link.kind == "probabilistic":
+                raise InputError(f"link {link.name} is about the chain, not algebra: `derive` checks it")
+            given = tuple(dict.fromkeys(link.hypotheses + shared.hypotheses))
+            plain = relations.Link(**vars(link))
+            links.append(replace(plain, hypotheses=given, integers=link.integers | shared.integers))
+    # A misspelt name would leave its symbol real, and a true claim would be refuted at a fraction.
+    if strays := {x for link in links for x in link.integers} - {x for link in links for x in link.symbols}:
+        raise InputError(f"`integers` names {min(map(str, strays))}, which does not occur in the claim")
+    if len(links) == 1 and not listed:
+        return _shown(prover.prove_link(links[0]))
+    chain = prover.prove_chain([replace(link, name=link.name or str(n)) for n, link in enumerate(links, 1)])
+    return ChainProof(
+        tuple(map(_shown, chain.links)), _Link(**vars(chain.conclusion)), chain.status, chain.note
+    )
+
+
+def derive(
+    *,
+    k: SupportsIndex | str | None = None,
+    d: SupportsIndex | str | None = None,
+    q: SupportsIndex | str | None = None,
+    eps: inputs.Rational | None = None,
+    sharp: bool = False,
+    links: Link | Iterable[Link] = (),
+    limits: Limits | None = None,
+) -> Derivation:
+    """Derive the bound from the links of its proof, and prove or check each of them.
+
+    Any of `k`, `d`, `q` and `eps` puts that number into every line. `sharp` derives Dobrushin's bound
+    instead, and Theorem 8.1 from it. Each of `links` replaces the link of its name, and the bound is derived
+    afresh.
+    """
+    values = {
+        symbol: Fraction(inputs.integer(given, str(symbol), least))
+        for symbol, given, least in ((arguments.k, k, 1), (arguments.d, d, 0), (arguments.q, q, 1))
+        if given is not None
+    }
+    if eps is not None:
+        values[arguments.epsilon] = inputs.epsilon(eps)
+    changes = list(links) if isinstance(links, Iterable) else [links]
+    if not all(isinstance(link, relations.Link) for link in changes):
+        raise InputError("`links` must hold Link objects, each with the name of the link that it replaces")
+    argument = (arguments.SHARP if sharp else arguments.THEOREM).changed(changes)
+    progress = limits.progress if limits else None
+    result = derivation.derivation(argument, values, lambda task: progress(task, 0) if progress else None)
+    return replace(Derivation(**vars(result)), links=tuple(map(_shown, result.links)))
+
+
+def _chained(claim: object) -> list[relations.Link]:
+    """As a chain, `x > 0, y > 0` would also claim 0 ≥ y, and be refuted where it is true."""
+    stated = read_relations(claim)
+    if any(a.right != b.left for a, b in pairwise(stated)):
+        raise InputError(
+            f"{', '.join(map(str, stated))} are separate claims: prove each alone, or list a chain's links"
+        )
+    return [read_link(relation) for relation in stated]
+
+
+def _shown(proof: prover.Proof) -> Proof:
+    return replace(Proof(**vars(proof)), link=_Link(**vars(proof.link)))

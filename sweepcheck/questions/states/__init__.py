@@ -1,0 +1,1 @@
+"""The state space: its classes and its transition matrix."""

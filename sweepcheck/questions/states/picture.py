@@ -1,0 +1,175 @@
+"""Pictures of the state space: the matrix as a heat map, and the recolouring graph."""
+
+import math
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import combinations, pairwise
+from typing import TYPE_CHECKING, Any
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from exact.analyses.matrix import TransitionMatrix, plain_states
+from exact.budget import Budget, rough
+from exact.errors import TooLarge
+from exact.graph import Coloring, Graph
+from exact.instance import Instance
+from sweepcheck.output.blocks import plural, steps_and_sweeps
+from sweepcheck.output.captions import set_title
+from sweepcheck.questions.states.drawing import MAX_VERTICES, PALETTE, layout_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MAX_ROWS = 20_000
+_CELLS = 500
+_NAMED_ROWS, _NAMED_NODES, _WRITTEN = 36, 60, 12
+
+
+def draw_matrix(matrix: TransitionMatrix, ax: "Axes") -> None:
+    from matplotlib import colormaps
+    from matplotlib.collections import PolyCollection
+    from matplotlib.colors import ListedColormap, LogNorm, Normalize
+
+    size = len(matrix.states)
+    if size > MAX_ROWS:
+        raise TooLarge(f"a heat map is limited to {MAX_ROWS:,} colourings, and there are {rough(size)}.")
+    values, classes = matrix.to_scipy(), _classes(matrix)
+    order = np.array([state for members in classes for state in members])
+    # Past the picture's resolution, a cell shows the mean of a block of entries.
+    cell = np.arange(size) * min(size, _CELLS) // size
+    mean = sparse.csr_array((1 / np.bincount(cell)[cell], (cell, order)))
+    cells = np.ma.masked_equal((mean @ values @ mean.T).toarray(), 0)
+    norm = LogNorm() if cells.max() > 100 * cells.min() else Normalize(0, cells.max())
+    colors = ListedColormap(colormaps["YlGnBu"](np.linspace(0.15, 0.9, 256))).with_extremes(bad="white")
+    shown = ax.imshow(cells, colors, norm, interpolation="nearest", extent=(0, size, size, 0))
+    label = "probability" if size <= _CELLS else "mean probability in a block"
+    ax.figure.colorbar(shown, cax=ax.inset_axes((1.04, 0, 0.04, 1)), label=f"{label} (white is 0)")
+    ends = np.cumsum([0, *map(len, classes)])
+    squares = [[(a, a), (a, b), (b, b), (b, a)] for a, b in pairwise(ends) if b - a < size]
+    width = 1.2 if len(classes) <= 30 else 0.4
+    ax.add_collection(PolyCollection(squares, facecolors="none", edgecolors="#D55E00", linewidths=width))
+    set_title(ax, f"{_matrix_name(matrix)}: {_census(classes, 'class', 'classes')}", matrix.instance)
+    ax.set(xlabel="to", ylabel="from")
+    names = [_name(matrix.states[state], matrix.instance.q) for state in order[:_NAMED_ROWS]]
+    if size <= _NAMED_ROWS and max(map(len, names)) <= 12:
+        ax.set_xticks(np.arange(size) + 0.5, names, rotation=90, size=min(9, 230 / size))
+        ax.set_yticks(np.arange(size) + 0.5, names, size=min(9, 230 / size))
+        for rule in ax.hlines, ax.vlines:
+            rule(range(1, size), 0, size, colors="white", linewidths=0.6, zorder=0.5)
+    for i, j in zip(*cells.nonzero(), strict=True) if size <= _WRITTEN else ():
+        if (p := matrix.rows[order[i]][order[j]]).denominator < (1000 if size <= 6 else 100):
+            ink = "white" if norm(cells[i, j]) > 0.55 else "black"
+            ax.text(j + 0.5, i + 0.5, str(p), ha="center", va="center", color=ink, size=min(10, 80 / size))
+
+
+def _classes(matrix: TransitionMatrix) -> list[list[int]]:
+    """The communicating classes of one sweep, largest first.
+
+    The sweep's own matrix may be dense, so follow the moves between the pairs of a turn and a state instead.
+    """
+    size, k, sources, targets = len(matrix.states), matrix.instance.k, [], []
+    for turn, v in enumerate(matrix.instance.order):
+        step = matrix.singles[v]
+        source, target = step.sparse(step.numerators != 0).nonzero()
+        sources.append(source + turn * size)
+        targets.append(target + (turn + 1) % k * size)
+    ends = np.concatenate(sources), np.concatenate(targets)
+    moves = sparse.csr_array((np.ones(len(ends[0]), bool), ends), shape=(k * size, k * size))
+    members = defaultdict(list)
+    for state, number in enumerate(connected_components(moves, connection="strong")[1][:size]):
+        members[number].append(state)
+    return sorted(members.values(), key=len, reverse=True)
+
+
+def _matrix_name(matrix: TransitionMatrix) -> str:
+    if matrix.vertex is not None:
+        return "One vertex's step"
+    if matrix.instance.scan == "random":
+        return plural(matrix.steps, "step")
+    return steps_and_sweeps(matrix.steps, matrix.instance.k)
+
+
+def _census(groups: list[list[int]], one: str, many: str = "") -> str:
+    return f"{plural(sum(map(len, groups)), 'colouring')} in {plural(len(groups), one, many)}"
+
+
+def _name(x: Coloring, q: int) -> str:
+    return ("," * (q > 9)).join(map(str, x))
+
+
+def draw_recoloring_graph(instance: Instance, colorings: int, ax: "Axes") -> None:
+    """The colourings, joined where they differ at one vertex. Each component has its own place."""
+    from matplotlib.collections import LineCollection
+
+    if colorings > MAX_VERTICES:
+        raise TooLarge(
+            f"the recolouring graph is drawn for at most {MAX_VERTICES} colourings, and there are "
+            f"{rough(colorings)}. Try a smaller graph or fewer colours."
+        )
+    states = plain_states(instance, Budget(), 0)[2]
+    graph = _recoloring_graph(states)
+    components = sorted(map(sorted, nx.connected_components(graph)), key=len, reverse=True)
+    where = _pack(graph, components)
+    tints = {size: PALETTE[(i + 1) % len(PALETTE)] for i, size in enumerate(Counter(map(len, components)))}
+    fill = {state: tints[len(members)] for members in components for state in members}
+    lines = [where[[x, y]] for x, y in graph.edges]
+    ax.add_collection(
+        LineCollection(lines, colors="#777777", linewidths=min(1, 12 / (len(lines) + 1) ** 0.5))
+    )
+    names = [_name(x, instance.q) for x in states]
+    ax.scatter(
+        where[:, 0],
+        where[:, 1],
+        s=min(60, 5000 / colorings),
+        c=[fill[x] for x in graph],
+        edgecolors="#222222",
+        lw=0.5,
+        zorder=3,
+    )
+    if colorings <= _NAMED_NODES and max(map(len, names)) * colorings <= 200:
+        for x, name in enumerate(names):
+            box = {"boxstyle": "round,pad=0.25", "facecolor": fill[x], "linewidth": 0.5}
+            ax.text(
+                where[x, 0],
+                where[x, 1],
+                name,
+                ha="center",
+                va="center",
+                size=9 if colorings <= 24 else 7,
+                bbox=box,
+                zorder=4,
+            )
+    set_title(ax, f"The recolouring graph: {_census(components, 'component')}", instance)
+    if len(components) > 1:
+        sizes = Counter(map(len, components))
+        ax.set_xlabel(", ".join(f"{count} of size {size}" for size, count in sizes.items()))
+    ax.set(xticks=[], yticks=[])
+    ax.margins(0.08)
+    ax.spines[:].set_visible(False)
+
+
+def _recoloring_graph(states: tuple[Coloring, ...]) -> Any:
+    graph, colors = nx.empty_graph(len(states)), np.array(states)
+    graph.add_edges_from((x, y) for x, y in combinations(graph, 2) if (colors[x] != colors[y]).sum() == 1)
+    return graph
+
+
+def _pack(graph: Any, components: list[list[int]]) -> Any:
+    """Give each component a square whose area follows its size, and fill columns with the squares."""
+    layout, where = cache(layout_of), np.zeros((len(graph), 2))
+    sides = [1.4 * len(members) ** 0.5 - 0.4 for members in components]
+    height = max(1.01 * math.hypot(*sides), sides[0])
+    left = depth = 0.0
+    width = sides[0]
+    for members, side in zip(components, sides, strict=True):
+        if depth + side > height:
+            left, depth, width = left + width, 0, side
+        where[members] = left + width / 2, -depth - side / 2
+        if len(members) > 1:
+            adjacency = tuple(tuple(sorted(map(members.index, graph[state]))) for state in members)
+            where[members] += layout(Graph(tuple(range(len(members))), adjacency)) * (side - 1) / 2
+        depth += side
+    return where

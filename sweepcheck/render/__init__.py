@@ -1,1 +1,0 @@
-"""Results as text and data. Nothing here computes."""
