@@ -11,6 +11,7 @@ import tempfile
 from functools import partial
 
 import networkx as nx
+import scipy.io
 from timing import SWEEPCHECK, header, process, row, show, timed
 
 import sweepcheck as sc
@@ -58,7 +59,6 @@ CASES = {
     "report small.txt -q 19 -o r.html": lambda: sc.report(Chain("small.txt", 19)),
     "report cubic10.txt -q 19 -o r.html": lambda: sc.report(Chain("cubic10.txt", 19)),
 }
-FORMATS = {"edgelist": "g.txt", "gml": "g.gml", "graphml": "g.graphml", "sparse6": "g.s6"}
 SEARCHES = ["irreducible-at-d+2 --max-vertices 7 --max-q 20", "more-colors-never-slow --max-vertices 5"]
 
 
@@ -75,13 +75,24 @@ def commands(words):
         row(f"`{line}`", show(seconds), show(timed(CASES[line], 1)[0]))
 
 
+def write_market(graph, name):
+    scipy.io.mmwrite(name, nx.to_scipy_sparse_array(graph))
+
+
+def read_market(name):
+    return nx.from_scipy_sparse_array(scipy.io.mmread(name))
+
+
 def readers():
-    header("reading a cubic graph on 50,000 vertices", "`read_graph`", "networkx's reader")
-    for form, name in FORMATS.items():
-        getattr(nx, f"write_{form}")(GRAPHS["cubic50000.txt"], name)
-        theirs = getattr(nx, f"read_{form}")
-        times = [timed(partial(read, name), 1)[0] for read in (sc.read_graph, theirs)]
-        row(form, *map(show, times))
+    header("reading a cubic graph on 50,000 vertices", "`read_graph`", "networkx's reader", "ratio")
+    forms = ("edgelist", "adjlist", "gml", "graphml", "gexf", "pajek", "sparse6")
+    peers = {form: (getattr(nx, f"write_{form}"), getattr(nx, f"read_{form}")) for form in forms}
+    peers |= {"mtx": (write_market, read_market), "dot": (nx.nx_pydot.write_dot, nx.nx_pydot.read_dot)}
+    for form, (write, theirs) in peers.items():
+        small = form == "dot"  # pydot would take minutes
+        write(nx.random_regular_graph(3, 2000, 1) if small else GRAPHS["cubic50000.txt"], f"cubic.{form}")
+        times = [timed(partial(read, f"cubic.{form}"), 1)[0] for read in (sc.read_graph, theirs)]
+        row(form + ", 2,000 vertices" * small, *map(show, times), f"{times[0] / times[1]:.2f}")
 
 
 def workers():

@@ -4,7 +4,7 @@ Inside `exact` and `symbolic` a vertex is its index 0…k−1 in `Graph.labels`.
 """
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 Coloring = tuple[int, ...]
@@ -17,6 +17,7 @@ class Graph:
 
     labels: tuple[Hashable, ...]
     adjacency: tuple[tuple[int, ...], ...]
+    notes: tuple[str, ...] = field(default=(), compare=False, repr=False)  # what its reader left out
 
     @property
     def k(self) -> int:

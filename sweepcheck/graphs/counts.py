@@ -1,147 +1,119 @@
-"""A first line that counts the vertices and perhaps the edges, `n m`, and might be taken for an edge."""
+"""Counts of the vertices and edges: a first line `n m` or `n`, or a title or a comment that gives both."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from exact.errors import InputError, TooLarge
 from exact.graph import Graph
-from sweepcheck.graphs.build import Row, from_edges, words_of
-from sweepcheck.graphs.formats import Format, quoted
-from sweepcheck.graphs.labels import meanings
+from sweepcheck.graphs.build import Row, from_rows, words_of
+from sweepcheck.graphs.reading import Doubt, Reading, quoted
 from sweepcheck.graphs.rows import filled
-from sweepcheck.graphs.size import MAX_VERTICES, count, require_size
+from sweepcheck.graphs.size import count, require_size
 
-_STATED = tuple(
+_STATED = [
     re.compile(
-        rf"\b(?:{noun}|{letter})\s*[=:]\s*(\d{{1,9}})\b|(?<![\w,.])(\d{{1,9}}) (?:{noun})\b(?!\s*[=:])", re.I
+        rf"(?i)\b(?:{noun}|{letter})\s*[=:]\s*(\d{{1,9}})\b|(?<![\w,.])(\d{{1,9}}) (?:{noun})\b(?!\s*[=:])"
     )
     for noun, letter in (("vertices|nodes", "n"), ("edges", "m"))
-)
+]
 
 
-@dataclass(frozen=True)
-class Counts:
+class Counts(NamedTuple):
     line: int
     vertices: int
-    edges: int | None
+    edges: int | None = None
 
 
-def _written(rows: list[Row]) -> tuple[Counts, list[Row]] | None:
+def _are_counts(counts: Counts, below: list[Row], alone: bool) -> bool | None:
+    """None where the line makes sense both as counts and as data. `alone` says that each has a line."""
+    _, n, m = counts
+    listed = sum(len(filled(cells)) > 1 for _, cells in below)
+    matching = m is not None and listed in (m, 2 * m)
+    # Most edge lists are settled here, by an early label that is too large.
+    early = (word for _, cells in below[:1000] for word in cells[:2] if word.isdecimal())
+    if (m or 0) > n * (n - 1) or (not matching and any(count(word[:20]) > n for word in early)):
+        return False
+    labels = words_of((at, filled(cells)[:2]) for at, cells in below)
+    numbers = [count(word[:20]) for word in labels if word.isdecimal()]
+    if n < len(labels) or len(labels) < n < max(numbers, default=0) or not (below or m == 0):
+        return False
+    if m is None:
+        return True if str(n) in labels or (n == len(labels) and not numbers) else None
+    if matching:
+        # As data the line would be a loop, leave a gap in the numbering, or make a lone vertex of an end.
+        gap = m > n + 1 and str(m) not in labels
+        return n == m or gap or bool(below and not numbers) or (alone and str(m) in labels) or None
+    # They do not count these rows, but the file may have been cut short or edited.
+    strange = str(m) not in labels or (m > listed and str(n) not in labels) or n == m
+    return None if strange and 2 * m <= n * (n - 1) else False
+
+
+def split_counts(
+    rows: list[Row], reading: Reading, lists: bool, titled: bool
+) -> tuple[Counts | None, list[Row]]:
+    """The counts at the top, if there are any, and the rows below them."""
     at, cells = rows[0]
     words, used = " ".join(cells).split(), 1
     if len(words) == 1 and len(rows) > 1 and filled(rows[1][1]) == [str(len(rows) - 2)]:
         words, used = [*words, str(len(rows) - 2)], 2
-    if len(words) > 2 or not all(map(str.isdecimal, words)):
-        return None
-    return Counts(at, count(words[0]), count(words[1]) if words[1:] else None), rows[used:]
-
-
-def _are_counts(counts: Counts, rows: list[Row], headed: bool) -> bool | None:
-    """None where the line makes sense both as counts and as part of the graph."""
-    n, m = counts.vertices, counts.edges
-    if headed:
-        return True if n == len(rows) or m is not None else None
-    if not rows:
-        return None if m == 0 else False
-    listed = sum(len(filled(cells)) > 1 for _, cells in rows)
-    # Most edge lists are settled here, by an early label that is larger than either count.
-    following = [word for _, cells in rows[:1000] for word in cells[:2] if word.isdecimal()]
-    if m is not None and listed not in (n, m, 2 * m) and any(count(w[:20]) > max(n, m) for w in following):
-        return False
-    labels = set(meanings(words_of((at, filled(cells)[:2]) for at, cells in rows)).values())
-    numbers = [label for label in labels if isinstance(label, int)]
-    if m is None:
-        if n == len(labels) and (not numbers or labels == set(range(1, n + 1))):
-            return True
-        return None if n >= len(labels) else False
-    strangers = n not in labels and m not in labels
-    fits = n == len(labels) or n >= max(len(labels), max(numbers, default=0))
-    if fits and listed in (m, 2 * m):
-        # Read as an edge, it would be a loop, or would leave a gap in the numbering.
-        if n == m or (n == len(labels) and m not in labels and (not numbers or m > n + (n not in labels))):
-            return True
-        if n == len(labels) and any({str(n), str(m)} == set(cells[:2]) for _, cells in rows):
-            return True  # that edge is listed anyway, so the two readings agree
-        return None if n <= MAX_VERTICES else True
-    if not numbers and strangers:
-        return None
-    # The counts do not fit the edges, but the file may be cut short or edited, or follow another convention.
-    cut_short = fits and m > listed and (m not in labels or n not in labels)
-    swapped = n == listed and m == len(labels) < n and n not in labels
-    by_vertex = fits and n == len(rows) and any(len(filled(cells)) > 2 for _, cells in rows)
-    grown = n == len(labels) and strangers
-    return None if cut_short or swapped or by_vertex or grown else False
-
-
-def split_counts(
-    rows: list[Row], format: Format, headed: bool, titled: bool
-) -> tuple[Counts | None, list[Row]]:
-    written = _written(rows)
-    at, cells = rows[0]
-    if "counts" in format:
-        if written is None:
+    if len(words) > 2 or not all(map(str.isdecimal, words)) or (lists and cells[-1] == ""):
+        if "counts" in reading:
             raise InputError(f"line {at}: {quoted(cells)} is not a number of vertices and a number of edges")
-    elif written is None or "no-header" in format or (headed and len(cells) > 1):
         return None, rows
-    elif (verdict := _are_counts(*written, headed)) is None:
-        what = ("vertices", "a vertex") if written[0].edges is None else ("vertices and edges", "an edge")
-        raise format.ask(
-            f"line {at}, {quoted(cells)}, may count the {what[0]}, or be {what[1]}",
-            ("counts", "if it counts them"),
-            (f"no-header,skip={at - 1}" if titled else "no-header", f"if it is {what[1]}"),
-            (f"skip={at}", "to leave it out"),
-        )
-    elif not verdict:
+    counts = Counts(at, *map(count, words))
+    in_one_cell = " " in cells[0]  # so it is not written as the edges are
+    verdict = "counts" in reading or lists or (in_one_cell and counts.edges == len(rows) - 1)
+    verdict = verdict or _are_counts(counts, rows[used:], used == 2)
+    if verdict is False:
         return None, rows
+    as_data = f"no-header,skip={at - 1}" if titled else "no-header"
     try:
-        require_size(written[0].vertices)
+        require_size(counts.vertices)
     except TooLarge as error:
-        raise TooLarge(
-            f"line {at}: {error} If this line is an edge, give --graph-format no-header."
-        ) from None
-    return written
-
-
-def require_stated_size(above: list[str], graph: Graph, records: list[Row], format: Format) -> None:
-    """Check a graph against a title or a comment that gives both its counts, as `Nodes: 5 Edges: 7` does."""
-    text = "\n".join(above)
-    stated = [pattern.search(text) for pattern in _STATED]
-    n, m = (int(match[1] or match[2]) if match else None for match in stated)
-    if n is None or m is None:
-        return
-    edges = sum(map(len, graph.adjacency)) // 2
-    if n != graph.k or m not in (edges, sum(len(cells) - 1 for _, cells in records)):
-        at = text.count("\n", 0, max(match.start() for match in stated if match)) + 1
-        raise format.ask(
-            f"line {at} speaks of {n} vertices and {m} edges, but {graph.k} and {edges} are listed. "
-            "The file may be incomplete, or a lone vertex may need a line of its own",
-            (f"skip={at}", "to read the graph as it is listed"),
+        raise TooLarge(f"line {at}: {error} Give --graph-format {as_data} if it is an edge.") from None
+    if verdict is None:
+        counted, other = (
+            ("vertices and edges", "an edge") if words[1:] and used == 1 else ("vertices", "a vertex")
         )
+        choices = {
+            "counts": "if it counts them",
+            as_data: f"if it is {other}",
+            f"skip={at}": "to leave it out",
+        }
+        raise Doubt(f"line {at}, {quoted(cells)}, may count the {counted}, or be {other}", choices)
+    for at, cells in rows[:used]:
+        reading.leave_out(at, cells, "a count")
+    return counts, rows[used:]
 
 
-def with_counts(graph: Graph, counts: Counts, listed: int, format: Format) -> Graph:
-    """Check a graph against its counts, and add the vertices that no edge names.
-
-    `listed` is the number of distinct ordered pairs, since some count an edge once each way.
-    """
-    n, line = counts.vertices, f"line {counts.line}"
-    edges = sum(map(len, graph.adjacency)) // 2
-    if counts.edges not in (None, edges, listed):
-        raise InputError(f"{line} counts {counts.edges} edges, but {edges} are listed. Is the file complete?")
-    if graph.k == n:
-        return graph
-    numbers = [label for label in graph.labels if isinstance(label, int)]
-    if len(numbers) < graph.k or graph.k > n:
-        raise InputError(f"{line} counts {n} vertices, but {graph.k} are named")
-    allowed = [first for first in (0, 1) if f"from-{1 - first}" not in format]
-    firsts = [first for first in allowed if first <= numbers[0] and numbers[-1] < first + n]
+def from_counted(rows: list[Row], counts: Counts, reading: Reading) -> Graph:
+    """The graph that the rows list, with the vertices that only the counts tell of."""
+    (at, n, m), words = counts, words_of(rows)
+    pairs = {(cells[0], w) for _, cells in rows for w in cells[1:]}
+    if m not in (None, len(pairs)) and m != (edges := len(set(map(frozenset, pairs)))):
+        raise InputError(f"line {at} counts {m} edges, but {edges} are listed. Is the file complete?")
+    if len(words) == n:
+        return from_rows(rows, reading)
+    firsts = [first for first in (0, 1) if f"from-{1 - first}" not in reading]
+    firsts = [i for i in firsts if all(word.isdecimal() and i <= count(word) < i + n for word in words)]
     if not firsts:
-        raise InputError(f"{line} counts {n} vertices, but they run from {numbers[0]} to {numbers[-1]}")
+        raise InputError(f"line {at} counts {n} vertices, which does not fit the {len(words)} that are named")
     if len(firsts) > 1:
-        raise format.ask(
-            f"{line} counts {n} vertices, and no edge shows where their numbers start",
-            ("from-0", f"for 0…{n - 1}"),
-            ("from-1", f"for 1…{n}"),
+        choices = {"from-0": f"for 0…{n - 1}", "from-1": f"for 1…{n}"}
+        raise Doubt(f"line {at} counts {n} vertices, and no edge shows where their numbers start", choices)
+    return from_rows(rows, reading, names=range(firsts[0], firsts[0] + n))
+
+
+def require_stated_size(above: str, graph: Graph, listed: int) -> None:
+    """Check a graph against a title or a comment that gives both its counts, as `Nodes: 5 Edges: 7` does."""
+    stated = [match for pattern in _STATED if (match := pattern.search(above))]
+    if len(stated) < 2:
+        return
+    n, m = (int(match[1] or match[2]) for match in stated)
+    if n != graph.k or m not in (listed, len(graph.edges)):
+        at = above.count("\n", 0, max(match.start() for match in stated)) + 1
+        raise Doubt(
+            f"line {at} speaks of {n} vertices and {m} edges, but {graph.k} and {len(graph.edges)} are listed. "
+            "The file may be incomplete, or a lone vertex may need a line of its own",
+            {f"skip={at}": "to read the graph as it is listed"},
         )
-    index = [number - firsts[0] for number in numbers]
-    return from_edges(range(firsts[0], firsts[0] + n), ((index[v], index[w]) for v, w in graph.edges))

@@ -1,19 +1,23 @@
-"""One line of graph6 or sparse6, as Brendan McKay's formats.txt defines them.
+"""graph6 and sparse6, as Brendan McKay's formats.txt defines them.
 
 networkx accepts characters outside the alphabet, stray padding and any claimed size, and a search decodes
 millions of lines, so the bits are read here.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import isqrt
 
 from exact.errors import InputError, TooLarge
 from exact.graph import Graph
-from sweepcheck.graphs.build import NO_VERTICES, from_edges
+from sweepcheck.graphs.build import NO_VERTICES, SECOND_GRAPH, from_edges
+from sweepcheck.graphs.opening import Path, decoded, limited, opened
+from sweepcheck.graphs.reading import Doubt, Reading
 from sweepcheck.graphs.size import MAX_BYTES, require_size
 
-HEADER = re.compile(r">>(graph6|sparse6|digraph6)<<")
+# nauty's programs report on lines that start >A and >Z, which `2>&1` mixes in.
+REMARKS = ("#", "%", ">A", ">Z", "```")
+_HEADER = re.compile(r">>(graph6|sparse6|digraph6)<<")
 _BITS = {63 + value: f"{value:06b}" for value in range(64)}
 _FOREIGN = re.compile(r"[^?-~]")
 _OCCUPIED = re.compile(r"[^?]")
@@ -79,14 +83,12 @@ def _sparse_edges(k: int, body: str) -> Iterator[tuple[int, int]]:
         raise InputError("the sparse6 text is truncated or damaged: it does not end with a whole edge")
 
 
-def from_graph6(line: str) -> Graph:
+def from_graph6(line: str, reading: Reading | None = None) -> Graph:
     """The graph on 0…k−1 that one line of graph6 or sparse6 describes."""
-    text = line.strip()
-    if header := HEADER.match(text):
-        text = text[header.end() :]
+    text = _HEADER.sub("", line).strip()
     if text.startswith(":"):
         k, body = _split(text[1:], "sparse6")
-        return from_edges(range(k), _sparse_edges(k, body))
+        return from_edges(range(k), _sparse_edges(k, body), reading)
     if text.startswith(("&", ";")):
         kind = "digraph6" if text[0] == "&" else "incremental sparse6"
         raise InputError(f"this is {kind}, which is not read. Convert it to graph6 or sparse6")
@@ -104,3 +106,32 @@ def to_graph6(graph: Graph) -> str:
         body[at] += 32 >> bit
     size = [k] if k < 63 else [63, k >> 12, k >> 6 & 63, k & 63]
     return "".join(chr(63 + value) for value in size) + body.decode()
+
+
+def _graphs(lines: Iterable[str], reading: Reading | None = None) -> Iterator[tuple[int, Graph]]:
+    for at, line in enumerate(lines, 1):
+        line = _HEADER.sub("", line).strip()
+        if line and not line.startswith(REMARKS):
+            try:
+                yield at, from_graph6(line, reading)
+            except (InputError, TooLarge) as error:
+                error.args = (f"line {at}: {error}",)
+                if reading and re.search("[ |]", line):
+                    choice = {"edges": "if it is an edge"} if "|" in line else {f"skip={at}": "for a title"}
+                    raise Doubt(str(error), choice) from None
+                raise
+
+
+def read_graph6(text: str, reading: Reading) -> Graph:
+    graphs = _graphs(text.split("\n"), reading)
+    first, second = next(graphs, None), next(graphs, None)
+    if first is None or second:
+        raise InputError(f"line {second[0]}: {SECOND_GRAPH}" if second else NO_VERTICES)
+    return first[1]
+
+
+def read_stream(source: Path) -> Iterator[Graph]:
+    """The graphs of a graph6 or sparse6 file, or of standard input for `-`, read one at a time."""
+    with opened(source) as file:
+        lines = enumerate(iter(lambda: limited(file.readline), b""), 1)
+        yield from (graph for _, graph in _graphs(decoded(data, at) for at, data in lines))

@@ -17,6 +17,11 @@ def is_number(word: str) -> bool:
     return _NUMBER.fullmatch(word) is not None
 
 
+def shape(word: str) -> str:
+    """What labels of one series have in common: v1 and v20 have one shape, and so have a and b."""
+    return "a" if len(word) == 1 and word.isalpha() and word.isascii() else _DIGITS.sub("0", word)
+
+
 def _text_key(text: str) -> list[Any]:
     """Text and numbers in turn, so that v2 comes before v10."""
     parts = _DIGITS.split(text)

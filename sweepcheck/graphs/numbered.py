@@ -1,58 +1,111 @@
-"""Lists of numbered neighbours in loose layouts, known by the fact that both ends list every edge."""
+"""Formats that count their vertices and number them from 1: DIMACS, Pajek and Matrix Market."""
 
+import io
 import re
-from collections.abc import Iterable
 
-from sweepcheck.graphs.build import Row
-from sweepcheck.graphs.formats import Format
-from sweepcheck.graphs.rows import Line, filled
+from exact.errors import InputError
+from exact.graph import Graph
+from sweepcheck.graphs.build import SECOND_GRAPH, Row, from_rows, node_names
+from sweepcheck.graphs.lists import require_symmetry
+from sweepcheck.graphs.reading import Doubt, Reading, quoted
+from sweepcheck.graphs.rows import ZERO_CHOICES, content_lines, split_words
+from sweepcheck.graphs.size import count, require_size
 
-_NUMBER = r"(?:0|[1-9][0-9]{0,8})(?![0-9])"
-_MARKS = r"(?:[\s:=,;|\[\](){}→]|->|- )"
-_LIST = re.compile(rf"\s*+[A-Za-z]*+[ \[(]*+{_NUMBER}(?:{_MARKS}++{_NUMBER})*+{_MARKS}*+")
+_PROBLEM = re.compile(r"\s*p\s+(?!cnf)[a-z]+\s+(\d+)\s+(\d+)(?!\S)", re.IGNORECASE)
 
 
-def _if_symmetric(candidates: Iterable[Row]) -> list[Row] | None:
-    """Rows of another meaning are most unlikely to pass this test by chance."""
+def read_dimacs(text: str, reading: Reading) -> Graph:
+    problem = n = m = 0
     rows: list[Row] = []
-    lists: dict[str, set[str]] = {}
-    for at, cells in candidates:
-        if not cells or cells[0] in lists or len(set(cells)) < len(cells):
-            return None
-        lists[cells[0]] = set(cells[1:])
-        rows.append((at, cells))
-    if len(rows) < 3 or all(len(row) < 2 for row in lists.values()):
-        return None
-    return rows if all(v in lists.get(w, ()) for v, row in lists.items() for w in row) else None
-
-
-def decorated_lists(lines: Iterable[Line]) -> list[Row] | None:
-    """Lines such as `Vertex 1: 2 3`, `adj[1] = {2, 3}` or `1 -> 2 -> 3`."""
-    return _if_symmetric(
-        (at, re.findall("[0-9]+", line) if _LIST.fullmatch(line) else []) for at, line in lines
-    )
-
-
-def _require_no_edge_list(lists: list[Row], format: Format) -> None:
-    """The neighbours in a cycle come in pairs, and so are also the edges of another graph."""
-    if format.kind is None and len(lists) > 3 and all(len(cells) == 3 for _, cells in lists):
-        raise format.ask(
-            f"line {lists[0][0]} may be an edge, or the two neighbours of the vertex {lists[0][1][0]}",
-            ("edges", "if each line is an edge"),
-            ("adjacency", "if it lists neighbours"),
+    for at, line in content_lines(text):
+        words = line.split()
+        tag = words[0].lower()
+        if problem and tag in ("e", "a") and len(words) > 2:
+            rows.append((at, words[1:3]))
+        elif problem and tag.isdecimal() and len(words) > 1:
+            rows.append((at, words[:2]))
+        elif counts := _PROBLEM.match(line):
+            if problem:
+                raise InputError(f"line {at}: {SECOND_GRAPH}")
+            problem, n, m = at, count(counts[1]), count(counts[2])
+            require_size(n, m // 2)
+        elif tag in ("p", "e") or (problem and tag not in ("n", "v", "d", "x") and tag[0] != "c"):
+            wanted = (
+                "an edge such as 'e 1 2'"
+                if problem
+                else "the line 'p edge VERTICES EDGES', which comes first"
+            )
+            raise InputError(f"line {at}: {quoted(words)} is not {wanted}")
+        elif not problem and tag != "c":
+            reading.leave_out(at, words, "a title")
+    first = 0 if "from-0" in reading else 1
+    if first and (zero := next((at for at, ends in rows if "0" in ends), 0)):
+        raise Doubt(f"line {zero}: DIMACS has no vertex 0", {"from-0": f"for the vertices 0…{n - 1}"})
+    graph = from_rows(rows, reading, names=range(first, first + n))
+    # Files count either their lines or their edges, which differ where each edge is listed both ways.
+    if m != len(rows) and m != len({frozenset(ends) for _, ends in rows}):
+        raise InputError(
+            f"line {problem} counts {m} edges, but {len(rows)} are listed. Is the file complete?"
         )
+    return graph
 
 
-def headless_lists(rows: list[Row], format: Format) -> list[Row] | None:
-    """Rows that leave out their vertex: the i-th holds the neighbours of i. Counts may stand above them."""
-    top = filled(rows[0][1])
-    if len(rows) == 3 and all(len(filled(cells)) == 2 for _, cells in rows):
-        return None  # A triangle's lists are its edges, and the first of them may be the counts of a path.
-    for body in rows, rows[1:] if top[0] == str(len(rows) - 1) and len(top) <= 2 else []:
-        for first in 0, 1:
-            heads = enumerate(body, first)
-            lists = _if_symmetric((at, [str(v), *filled(cells)]) for v, (at, cells) in heads)
-            if lists and (body is rows or top[1:] in ([], [str(sum(len(c) - 1 for _, c in lists) // 2)])):
-                _require_no_edge_list(lists, format)
-                return lists
-    return None
+def read_pajek(text: str, reading: Reading) -> Graph:
+    section, n, side, row = "", 0, 0, 0  # a two-mode network has `side` vertices of the first kind
+    nodes, rows = [], []
+    for at, line in content_lines(text):
+        words = split_words(line)
+        if words[0].startswith("*"):
+            section, row = words[0].lower(), 0
+            if not n and (counts := re.match(r"(?i)\s*\*vertices\s+(\d+)\s*(\d*)", line)):
+                n, side = count(counts[1]), count(counts[2] or "0")
+                require_size(n)
+            elif not re.fullmatch(r"\*((edges|arcs)(list)?|matrix)" if n else r"\*network", section):
+                raise InputError(f"line {at}: {quoted(words)} is not a section of one Pajek network")
+        elif section == "*vertices":
+            nodes.append((at, dict(zip(("id", "label"), words, strict=False))))
+        elif section in ("*edges", "*arcs") and len(words) > 1:
+            rows.append((at, words[:2]))
+        elif section.endswith("list"):
+            rows.append((at, words))
+        elif section == "*matrix" and len(words) == n - side:
+            row += 1
+            rows += [
+                (at, [str(row), str(w)]) for w, entry in enumerate(words, side + 1) if entry.strip("-0.")
+            ]
+        else:
+            raise InputError(f"line {at}: {quoted(words)} is not a line of Pajek's {section or '*Vertices'}")
+    if row not in (0, side or n):
+        raise InputError(f"the matrix has {row} rows, and not {side or n}. Is the file complete?")
+    if len(nodes) > n:
+        raise InputError(f"line {nodes[n][0]}: there are more vertices than the {n} that are counted")
+    return from_rows(rows, reading, names=node_names(nodes) if len(nodes) == n else range(1, n + 1))
+
+
+def read_market(text: str, reading: Reading) -> Graph:
+    from scipy.io import mminfo, mmread
+    from scipy.sparse import coo_array
+
+    # Some collections write the banner with one %.
+    data = re.sub(r"(?i)\A(\s*)%+MatrixMarket", "%%MatrixMarket", text).encode()
+    try:
+        n, columns, entries, layout, *_ = mminfo(io.BytesIO(data))
+        require_size(max(n, columns), entries // 2 if layout == "coordinate" else 0)
+        if n != columns or not n:
+            raise ValueError(f"it has {n} rows and {columns} columns")
+        if entries > 2 * len(data):
+            raise ValueError(f"it is too short for its {entries} entries")
+        matrix = coo_array(mmread(io.BytesIO(data)))
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"this is not an adjacency matrix in Matrix Market format: {error}") from None
+    if "nonzero" in reading:
+        matrix.eliminate_zeros()
+    elif "keep-zeros" not in reading and not matrix.data.all():
+        raise Doubt("an entry is listed with the value 0, which may mean no edge", ZERO_CHOICES)
+    first = 0 if "from-0" in reading else 1
+    lists: dict[int, list[str]] = {}
+    for v, w in zip(matrix.row.tolist(), matrix.col.tolist(), strict=True):
+        lists.setdefault(v + 1, [str(v + first)]).append(str(w + first))
+    rows = sorted(lists.items())
+    require_symmetry(rows, reading, "row")
+    return from_rows(rows, reading, "row", range(first, first + n))

@@ -2,12 +2,12 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
 from exact.errors import InputError, TooLarge
-from sweepcheck.graphs.size import MAX_BYTES, require_bytes
+from sweepcheck.graphs.size import MAX_BYTES
 
 Path = str | os.PathLike[str]
 
@@ -28,26 +28,21 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         raise type(error)(f"{name}: {error}") from None
 
 
-def contents(file: BinaryIO) -> bytes:
-    if file.seekable():
-        start = file.tell()
-        require_bytes(file.seek(0, os.SEEK_END) - start)
-        file.seek(start)
-    data = file.read(MAX_BYTES + 1)
-    require_bytes(len(data))
+def limited(read: Callable[[int], bytes]) -> bytes:
+    """What a file's `read` or `readline` gives, unless that is too much."""
+    data = read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise TooLarge(f"the input is longer than the limit of {MAX_BYTES >> 20} MiB.")
     return data
 
 
 def decoded(data: bytes, first_line: int = 1) -> str:
     try:
-        text = data.decode("utf-8-sig")
+        # UTF-16 without a byte-order mark would pass for UTF-8 but for its zero bytes.
+        return data.replace(b"\0", b"\xff").decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        at = error.object.count(b"\n", 0, error.start)
-    else:
-        if "\0" not in text:
-            return text
-        at = text.count("\n", 0, text.index("\0"))
+        at = first_line + error.object.count(b"\n", 0, error.start)
     raise InputError(
-        f"line {first_line + at}: this is not UTF-8 text. If it has another encoding, such as UTF-16 or "
+        f"line {at}: this is not UTF-8 text. If it has another encoding, such as UTF-16 or "
         "Shift JIS, save it as UTF-8; unpack an archive; export a workbook as CSV UTF-8"
     )

@@ -67,7 +67,7 @@ def test_faults(read, text, message):
 
 
 def test_a_cycles_shorthand_is_not_graph6(read):
-    with pytest.raises(InputError, match="not an edge"):
+    with pytest.raises(InputError, match="stands alone"):
         read("C4\n")
 
 

@@ -134,7 +134,15 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["p edge 1000000000 1\ne 1 2", "1000000000 2\n0 1\n1 2", ":~~?zekg?", "~~?zekg?"]
+    "text",
+    [
+        "*Vertices 1000000000",
+        "%%MatrixMarket matrix array real general\n1000000000 1000000000",
+        "p edge 1000000000 1\ne 1 2",
+        "1000000000 2\n0 1\n1 2",
+        ":~~?zekg?",
+        "~~?zekg?",
+    ],
 )
 def test_a_small_file_that_claims_a_billion_vertices_is_refused(read, text):
     with pytest.raises(TooLarge, match="vertices"):
@@ -142,10 +150,43 @@ def test_a_small_file_that_claims_a_billion_vertices_is_refused(read, text):
 
 
 @pytest.mark.parametrize("limit", ["MAX_VERTICES", "MAX_EDGES", "MAX_LINES"])
-def test_each_limit_holds_for_a_list_of_edges(read, monkeypatch, limit):
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 1\n1 2\n2 3\n",
+        "graph {\n0 -- 1\n1 -- 2 -- 3\n}",
+        "*Vertices 4\n*Edges\n1 2\n2 3\n3 4",
+        "%%MatrixMarket matrix coordinate pattern symmetric\n4 4 3\n2 1\n3 2\n4 3",
+        "\n".join(nx.generate_gexf(nx.path_graph(4))),
+    ],
+    ids=["edges", "dot", "pajek", "matrix-market", "gexf"],
+)
+def test_each_limit_holds(read, monkeypatch, limit, text):
+    assert read(text).k == 4
     monkeypatch.setattr(size, limit, 2)
     with pytest.raises(TooLarge):
-        read("0 1\n1 2\n2 3\n")
+        read(text)
+
+
+def test_short_dot_that_joins_two_large_groups_is_refused(read):
+    left, right = (" ".join(f"{side}{v}" for v in range(5000)) for side in "ab")
+    with pytest.raises(TooLarge, match="edges"):
+        read(f"graph {{ {{{left}}} -- {{{right}}} }}")
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["0-1,1-1", nx.Graph([(0, 1), (1, 1)]), "g6:" + nx.to_sparse6_bytes(nx.Graph([(0, 1), (1, 1)])).decode()],
+)
+def test_loops_can_be_left_out_of_any_graph(source):
+    assert as_graph(source, "drop-loops") == as_graph("edge")
+    assert read_graph(source, "drop-loops").graph["notes"] == ("Left out 1 loop.",)
+
+
+@pytest.mark.parametrize(("text", "format"), [("graph { a -- b }", "nonzero"), ("p edge 1 0", "header")])
+def test_a_word_that_cannot_be_obeyed_is_refused(read, text, format):
+    with pytest.raises(InputError, match="does not apply"):
+        read(text, format)
 
 
 def test_names_and_files_do_not_import_networkx(tmp_path):

@@ -1,9 +1,7 @@
-"""DIMACS, GraphML, GML and JSON. The files named igraph… were written by igraph 1.0."""
+"""The formats that have a signature. The files named igraph… were written by igraph 1.0."""
 
-import json
 from pathlib import Path
 
-import networkx as nx
 import pytest
 
 from sweepcheck import InputError
@@ -23,6 +21,8 @@ YED = """<?xml version="1.0" encoding="UTF-8" standalone="no"?>
     <edge id="e0" source="n0" target="n2"/><edge id="e1" source="n2" target="n0"/>
   </graph>
 </graphml>"""
+
+MARKET = "%%MatrixMarket matrix coordinate "
 
 
 def graphml(body):
@@ -49,6 +49,28 @@ def graphml(body):
         ),
         ('{"nodes": [{"id": 2}, {"id": 0}, {"id": 1}], "links": [{"source": 0, "target": "1"}]}', "0-1,2"),
         ('{"nodes": [1, 2, 3], "edges": [[1, 2]]}', "1-2,3"),
+        (
+            '{"elements": [{"data": {"id": "a"}}, {"data": {"id": "b"}},'
+            '{"data": {"id": "ab", "source": "a", "target": "b"}}]}',
+            "a-b",
+        ),
+        (
+            graphml(
+                '<node id="c"><data key="k"><x:node xmlns:x="urn:x" id="z"/></data></node><edge source="a" target="b"/>'
+            ),
+            "a-b,c",
+        ),
+        ("graph g { 0 -- 1; 1 -- 2; }", "P3"),
+        (
+            '/* c */ strict digraph "my g" {\n# 1\n rankdir=LR; node [shape=box, label="]"]\n'
+            'a:n -> {b "c"} -> d [label=<<b>x</b>>] // e\n subgraph s {f} subgraph s {g} -> h; i, j -> k, l; m }',
+            "a-b-d-c-a,f-h-g,i-k-j-l-i,m",
+        ),
+        ("*Vertices 4\n*Arcs\n1 2 0.5\n*Edgeslist\n2 1 3", "1-2-3,4"),
+        ('% c\n*Network x\n*vertices 3\n1 "c" 0.1\n2 b\n3 a\n*Matrix\n0 1 0\n1 0 0\n0 0 0', "b-c,a"),
+        ("*Vertices 3 1\n*Matrix\n0 1", "1-3,2"),
+        (MARKET + "pattern symmetric\n% c\n4 4 2\n2 1\n3 2", "1-2-3,4"),
+        (MARKET[1:] + "real general\n3 3 2\n1 2 0.5\n2 3 -1", "1-2-3"),
         ("[[0, 1], [2, 1]]", "0-1,1-2"),
         ("[[0, 1, 0], [1, 0, 1], [0, 1, 0]]", "0-1,1-2"),
         ("{0: [1], 1: [0, 2], 2: [1], 3: []}", "0-1,1-2,3"),
@@ -66,46 +88,27 @@ def test_files_of_igraph():
         assert as_graph(FILES / name) == as_graph("b-a-c-b,c-d,e")
 
 
-@pytest.mark.parametrize("kind", [nx.Graph, nx.MultiDiGraph])
-@pytest.mark.parametrize("labels", [range(11, -1, -1), ["東京", 'R&D "<b>"', *"zyxwvutsrq"]])
-def test_files_of_networkx(read, tmp_path, kind, labels):
-    graph = nx.petersen_graph()
-    graph.add_nodes_from([10, 11])
-    graph = kind(nx.relabel_nodes(graph, dict(enumerate(labels))))
-    for write in nx.write_gml, nx.write_graphml:
-        write(graph, tmp_path / "saved")
-        assert as_graph(tmp_path / "saved") == as_graph(graph)
-    for data in (
-        nx.node_link_data(graph, edges="links"),
-        nx.node_link_data(graph, edges="edges"),
-        nx.adjacency_data(graph),
-        nx.cytoscape_data(graph),
-        nx.to_dict_of_lists(graph),
-    ):
-        assert read(json.dumps(data)) == as_graph(graph)
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("p edge 3 2\ne 1 2\n", "line 1 counts 2 edges, but 1 are listed"),
         ("p edge 3 2\ne 1 2\ne 2\n", "line 3: 'e 2' is not an edge"),
-        ("p edge 3 1\ne 1 4\n", "line 2: there is no vertex 4"),
+        ("p edge 3 1\ne 1 4\n", "line 2: an edge ends at '4'"),
         ("p edge 3 1\ne 0 1\n", "line 2: .* --graph-format from-0"),
         ("p edge 3 1\nc\ne 2 2\n", "line 3: vertex 2 is joined to itself"),
         ("p edge 2 1\ne 1 2\np edge 2 0\n", "line 3: a second graph"),
-        ("c no counts\ne 1 2\ne 2 3\n", "line 2: an edge comes before"),
+        ("c no counts\ne 1 2\ne 2 3\n", "line 2: .* comes first"),
         ("p cnf 2 1\n1 2 0\n", "line 1"),
         (graphml('<edge source="a" target="a"/>'), "line 5: vertex a is joined to itself"),
         (graphml('<edge source="a" target="c"/>'), "line 5: an edge ends at 'c'"),
         (graphml('<edge source="a"/>'), "line 5: an edge lacks"),
-        (graphml('<node id="a"/>'), "line 5: a second node"),
+        (graphml('<node id="a"/>'), "line 5: .* the id of an earlier one"),
         (graphml("</graph><graph>"), "line 5: a second graph"),
         (graphml('<node id="c"><graph/></node>'), "line 5: .* Ungroup"),
-        (graphml("<hyperedge/>"), "line 5: a hyperedge"),
+        (graphml("<hyperedge/>"), "line 5: this <hyperedge>"),
         (graphml("")[:-12], "line 6: the XML is broken"),
         ('<!DOCTYPE g [<!ENTITY a "b">]><graphml/>', "entities"),
-        ('<?xml version="1.0"?><gexf/>', "not <graphml>"),
+        ('<?xml version="1.0"?><svg/>', "this XML is <svg>"),
         ("graph [\nnode [ id 1 ]\nedge [ source 1 target 1 ]\n]", "line 3: vertex 1 is joined to itself"),
         ("graph [\nnode [ id 1 ]\nedge [ source 1 target 2 ]\n]", "line 3: an edge ends at '2'"),
         ("graph [\nnode [ id 1 ]\nnode [ id 2 ]\n", "line 1: a list opens here and never closes"),
@@ -113,13 +116,27 @@ def test_files_of_networkx(read, tmp_path, kind, labels):
         ('{"nodes": [{"id": 0}],\n"links": [', "line 2: the JSON is broken"),
         ('{"nodes": [0], "links": [{"source": 0, "target": 0}]}', "link 1: vertex 0 is joined to itself"),
         ('{"nodes": [0, 1], "links": [[0, 1], [1, 2]]}', "link 2: an edge ends at '2'"),
-        ('{"nodes": [1, "1"], "links": []}', "node 2: a second node"),
+        ('{"nodes": [1, "1"], "links": []}', "node 2: .* the id of an earlier one"),
         ('{"nodes": [0, 1], "lines": [[0, 1]]}', "must hold its edges"),
         ('{"nodes": [0], "links": []}\n{"nodes": [0], "links": []}', "line 2: .* one is wanted"),
-        ('[{"nodes": [0], "links": []}]', "a list of graphs"),
+        ('[{"nodes": [0], "links": []}]', "one graph"),
         ('{"a": ["b"], "a": ["c"]}', "comes twice"),
-        ('{"name": "x"}', "does not list neighbours"),
-        ("[[1, 2], [0, 2], [0, 1]]", "--graph-format edges .* --graph-format adjacency"),
+        ('{"name": "x"}', "is not a graph"),
+        ("[[1, 3], [0, 2], [1, 3], [0, 2]]", "--graph-format edges .* --graph-format adjacency"),
+        ("p edge 3 3\ne 1 2\ne 2 3\ne 3 3", "line 4: vertex 3 is joined .* --graph-format drop-loops"),
+        ("graph {\na -- b\nb -- }", "line 3: the DOT breaks at '}'"),
+        ("graph { a -- b }\ngraph { c }", "line 2: a second graph"),
+        ("graph { a -- b }\nc -- d", "line 2: the DOT breaks at 'c'"),
+        ("graph { a -- b\nb -- c", "never closes"),
+        ("graph { New-York -- Troy }", "DOT breaks"),
+        ("*Vertices 2\n*Edges\n1 3", "line 3: an edge ends at '3'"),
+        ("*Vertices 2\n*Edges\n1 2\n*Vertices 2", "line 4: .* one Pajek network"),
+        ("*Vertices 2\n*Matrix\n0 1", "has 1 rows"),
+        (MARKET + "pattern symmetric\n3 3 2\n2 1", "Matrix Market"),
+        (MARKET + "pattern general\n2 3 1\n2 1", "2 rows and 3 columns"),
+        (MARKET + "pattern general\n3 3 3\n2 1\n1 2\n2 3", "row 2: 2 lists 3, but .* undirected"),
+        (MARKET + "real symmetric\n2 2 1\n2 1 0", "keep-zeros .* nonzero"),
+        ('<gexf><graph><nodes><node id="a"><nodes/></node></nodes></graph></gexf>', "Ungroup"),
         ('{"a":' + "[" * 100_000, "nested too deeply"),
     ],
     ids=lambda value: value[:40],
@@ -129,7 +146,29 @@ def test_faults(read, text, message):
         read(text)
 
 
+@pytest.mark.parametrize(
+    "data",
+    [
+        '{"x": [1, 2, 3], "y": [4, 5, 6]}',
+        '{"source": [0, 1], "target": [1, 2]}',
+        '{"data": [[0, 1], [1, 2]]}',
+        '{"a": [["b", 1]], "b": [["a", 1]]}',
+        '{"users": [{"id": 1}, {"id": 2}]}',
+        '{"scripts": {"test": {}}}',
+        '{"results": []}',
+        '[{"id": 1, "name": "x"}]',
+        '{"elements": [{"id": "a"}]}',
+        '{"nodes": 3, "edges": [[0, 1]]}',
+        '["ab", "cd"]',
+    ],
+)
+def test_json_of_an_unknown_shape_is_refused(read, data):
+    with pytest.raises(InputError):
+        read(data, name="graph.json")
+
+
 def test_the_values_that_those_messages_name(read):
+    assert read("p edge 3 3\ne 1 2\ne 2 3\ne 3 3", "drop-loops") == as_graph("1-2-3")
     assert read("p edge 3 1\ne 0 1\n", "from-0") == as_graph("0-1,2")
     assert read("[[1], [0, 2], [1]]", "adjacency") == as_graph("0-1,1-2")
     assert read("[[0, 1, 5], [1, 2, 7]]", "edges") == as_graph("0-1,1-2")

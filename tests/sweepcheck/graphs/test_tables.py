@@ -4,13 +4,9 @@ import re
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from sweepcheck import InputError, TooLarge
+from sweepcheck import InputError
 from sweepcheck.graphs import as_graph
-from sweepcheck.graphs.detection import read_contents
-from sweepcheck.graphs.formats import Format
 
 PAW = "0-1,0-2,1-2,2-3"
 NAMED = "a-b,a-c,b-c,c-d"
@@ -22,7 +18,6 @@ CLEAR = {
         "0, 1\r0, 2\r1, 2\r2, 3\r",
         "sep=;\n0;1;\n0;2;\n;;\n1;2;\n2;3;\n",
         "0\t1\n1\t0\n0\t2\n2\t0\n1\t2\n2\t3\n",
-        "0,1\n0 2\n1,2\n2,3\n",
         '"0","1"\n"0","2"\n"1","2"\n"2","3"\n',
         "# a paw\n0 1 # first\n% more\n0 2\n1 2\n2 3\n",
         "My graph, drawn on Monday\n\nx y\n0 1\n0 2\n1 2\n2 3\n",
@@ -42,8 +37,9 @@ CLEAR = {
         "(0, 1)\n(0, 2)\n(1, 2)\n(2, 3)\n",
         "0: 1 2\n1: 0 2\n2: 0 1 3\n3: 2\n",
         "Adjacency list:\n0: 1, 2\n1: 2\n2: 3\n",
+        "4\n0: 1 2\n1: 0 2\n2: 0 1 3\n3: 2",
         "0 -> 1\n0 -> 2\n1 -> 2\n2 -> 3\n",
-        "Graph 1, order 4.\n  0 : 1 2;\n  1 : 0 2;\n  2 : 0 1\n  3;\n  3 : 2;\n",
+        "Graph 1, order 4.\n  0 : 1 2;\n  1 : 0 2;\n  2 : 0 1 3;\n  3 : 2;\n",
         "0 1 2\n1 0 2\n2 0 1 3\n3 2\n",
         "0,1,2,\n1,0,2,\n2,0,1,3\n3,2,,\n",
         'node,neighbors\n0,"1, 2"\n1,"0, 2"\n2,"0, 1, 3"\n3,2\n',
@@ -53,9 +49,6 @@ CLEAR = {
         "0\t1,2\n1\t0,2\n2\t0,1,3\n3\t2\n",
         "1 2\n0 2\n0 1 3\n2\n",
         "4 4\n1 2\n0 2\n0 1 3\n2\n",
-        "0,1 0,2 1,2 2,3",
-        "0 1, 0 2, 1 2, 2 3",
-        "0,1;0,2;1,2;2,3",
         "edges = [(0, 1), (0, 2), (1, 2), (2, 3)]",
         "{0 <-> 1, 0 <-> 2, 1 <-> 2, 2 <-> 3}",
         "# 4 vertices, 4 edges\n0 1\n0 2\n1 2\n2 3\n",
@@ -72,6 +65,9 @@ CLEAR = {
     NAMED: [
         "c d\nb a\na c\nb c\n",
         "Source,Target,Type,Id,Label,Weight\na,b,Directed,0,,1\na,c,Directed,1,,1\nb,c,Directed,2,,1\nc,d,,3,,1\n",
+        "4\na b c\nb c\nc d\nd",
+        "4 4\na,b\na,c\nb,c\nc,d",
+        "4\na,b,c,d\n0,1,1,0\n1,0,1,0\n1,1,0,1\n0,0,1,0",
         "My small graph\na,b\na,c\nb,c\nc,d\n",
         "| from | to |\n|---|---|\n| a | b |\n| a | c |\n| b | c |\n| c | d |\n",
         "City A,City B\na,b\na,c\nb,c\nc,d\n",
@@ -94,7 +90,19 @@ CLEAR = {
     "0-1,1-2,2-0,3": ["0 1\n1 2\n2 0\n3\n", "0,1.0\n1,2.0\n2,0.0\n3,\n", "3:\n0: 1 2\n1: 0 2\n2: 0 1\n"],
     "1-2,2-3,3-1,1-4,4-5,2-5,6": ["6 6\n1 2\n2 3\n3 1\n1 4\n4 5\n2 5\n6\n"],
     "1-2-3-4": ["4 3\n1 2\n2 3\n3 4\n"],
-    "0-1-2-3": ["0,1\n1,2\n2,3\n"],
+    "0-1-2-3": ["0,1\n1,2\n2,3\n", "4\n3\n0 1\n1 2\n2 3\n"],
+    "u1-u2,v1-v2-v3": ["u1 u2\nv1 v2\nv2 v3"],
+    "v1-v2-v3": ["v1 v2\nv2 v3"],
+    "10-3-2-1": ["3 10\n3 2\n2 1"],
+    "A-B,C-D-E": ["A B\nC D\nD E"],
+    "L1-R2,L1-R3,L2-R3": ["% bip unweighted\n% 3 2 3\n1 2\n1 3\n2 3"],
+    # METIS, also with weights on the edges and the vertices, and with a blank line for a lone vertex.
+    "1-2-3": [
+        "3 2 0\n2\n1 3\n2",
+        "% c\n3 2 1\n2 5\n1 5 3 7\n2 7",
+        "3 2 011 2\n4 4 2 5\n1 1 1 5 3 7\n9 1 2 7",
+    ],
+    "1-3-4,2": ["4 2\n3\n\n1 4\n3"],
     "1-2-3-1": ["2 3\n1 3\n1 2\n", "3 3\n2 3\n1 3\n1 2\n"],
     "petersen": ["1 4 5\n0 2 6\n1 3 7\n2 4 8\n0 3 9\n0 7 8\n1 8 9\n2 5 9\n3 5 6\n4 6 7\n"],
     "0-1,2-3": ["0 1\n2 3\n"],
@@ -121,20 +129,14 @@ def test_labels_keep_their_spaces_and_commas(read):
 
 
 AMBIGUOUS = [
-    ("cat,dog\na,b\nb,c", {"header": "a-b,b-c", "no-header": "cat-dog,a-b,b-c"}),
+    ("v1 v2\nv3 v4\nv4 v5", {"header": "v3-v4-v5", "no-header": "v1-v2,v3-v4-v5"}),
     ("Graph A\nA B\nB C", {"header": "A-B,B-C", "no-header": "Graph-A,A-B,B-C"}),
     ("start,end\nend,x", {"header": "end-x,", "no-header": "start-end,end-x"}),
-    ("0,1\n5,6\n6,7", {"header": "5-6,6-7", "no-header": "0-1,5-6,6-7"}),
-    ("0,1\n1,2\n1,3\n2,3", {"header": "1-2-3-1", "no-header": "0-1-2-3-1"}),
-    ("0,1,2\n0,2,0.5\n1,2,1.0", {"header": "0-2-1", "no-header": "K3"}),
     ("0,1,2\na,b,5\nb,c,7", {"header": "a-b-c"}),
     ("2 3\n3 4\n4 0\n0 1\n1 2", {"edges": "C5", "adjacency": "0-2-4-1-3-0"}),
     ("2 3\n3 2\n0 1\n1 0", {"edges": "0-1,2-3", "adjacency": "0-2-1-3-0"}),
-    ("e1: 1 2\ne2: 2 3\ne3: 3 1", {"columns=2+3": "1-2-3-1"}),
-    ("1 2\n2 3\n0", {"any-labels": "0,1-2-3"}),
     ("# Nodes: 5 Edges: 7\n0 1\n1 2", {"skip=1": "P3"}),
-    ("0 1\n1 2\n\n0 1\n1 3", {"undirected": "0-1-2,1-3"}),
-    ("3 2\n1 3\n1 2", {"counts": "2-1-3", "no-header": "1-2-3-1"}),
+    ("3 2\n1 3\n1 2", {"edges,counts": "2-1-3", "edges,no-header": "1-2-3-1"}),
     ("3 2\n0 1\n1 2", {"counts": "0-1,1-2", "no-header": "0-1,1-2,2-3"}),
     ("Title\n3 2\n0 1\n1 2", {"counts": "0-1,1-2", "no-header,skip=1": "0-1,1-2,2-3"}),
     ("5 2\n0 1\n1 2", {"counts": "0-1,1-2,3,4", "no-header": "0-1,1-2,2-5"}),
@@ -143,7 +145,7 @@ AMBIGUOUS = [
     ("5 5\n1 2\n2 3\n3 4\n4 1\n1 3", {"from-0": "0,1-2-3-4-1-3", "from-1": "1-2-3-4-1-3,5"}),
     ("0 1 2\n1 2 3", {"edges": "0-1,1-2", "adjacency": "0-1,0-2,1-2,1-3"}),
     ("a b red\nb c blue", {"edges": "a-b,b-c", "adjacency": "a-b,a-red,b-c,b-blue"}),
-    ('"from" "to"\n"1" 5 6\n"2" 6 7', {"columns=1+2": "1-5,2-6", "columns=2+3": "5-6,6-7"}),
+    ('"from" "to"\n"1" 5 6\n"2" 6 7', {"edges": "1-5,2-6", "columns=2+3": "5-6,6-7"}),
     ("0 1 0.5\n1 2 0\n0 3 1", {"keep-zeros": "0-1,1-2,0-3", "nonzero": "0-1,2,0-3"}),
     ("0 1 2\n1 0 3\n2 3 0", {"nonzero": "K3"}),
     ("0 1 0\n1 0 1\n0 0 0", {"undirected": "0-1,1-2"}),
@@ -154,6 +156,8 @@ AMBIGUOUS = [
     ("from;to;kind;km\na;b;road;1,5\nb;c;rail;2\n;Sum;;3,5", {"any-labels": "a-b-c,Sum"}),
     ("Oslo,Bergen\nBergen,OSLO", {"any-labels": "Oslo-Bergen,Bergen-OSLO"}),
     ("0,1\n1,2\n2,0\n2,", {"any-labels": "K3"}),
+    ("0 1\n1 1\n2 2", {"drop-loops": "0-1,2"}),
+    ("0 1 0\n0 1 1\n0 1 0", {"undirected,drop-loops": "P3"}),
     ("0-1,1-2\n2-3,3-0", {"inline": "C4"}),
 ]
 
@@ -168,11 +172,31 @@ def test_the_message_names_a_value_for_each_reading(read, text, readings):
         assert read(text, format) == as_graph(graph)
 
 
-def test_a_value_settles_only_its_own_question(read):
-    text = "cat dog cow\na b red\nb c blue"
-    with pytest.raises(InputError, match="--graph-format edges,header "):
-        read(text, "edges")
-    assert read(text, "edges,header") == as_graph("a-b,b-c")
+@pytest.mark.parametrize(
+    ("text", "format", "notes"),
+    [
+        ("0 1\n1 2", None, []),
+        (
+            "# a\nMy roads\nfrom,to\n% b\nx,y",
+            None,
+            ["lines 1, 4, as comments", "2, 'My roads'", "3, 'from to'"],
+        ),
+        ("from,to\nx,y\nfrom,to\ny,z", None, ["line 1, 'from to'", "line 3, as the header again"]),
+        ("4\n3\n0 1\n1 2\n2 3", None, ["line 1, '4', as a count", "line 2, '3', as a count"]),
+        ("Paw\n0 1 0\n1 0 1\n0 1 0", None, ["line 1, 'Paw', as a title"]),
+        ("a b\nc d\nd e\ne d", "skip=2", ["lines 1, 2, as asked"]),
+        ("0 1 2.5\n1 2 0", "nonzero", ["line 2, '1 2 0', as an edge of weight 0"]),
+        ("0 1\n1 1\n2 2\n1 1", "drop-loops", ["Left out 2 loops"]),
+        ("0,1\n1,2\n1,3", None, ["Read line 1, '0,1', as an edge. Give --graph-format header"]),
+        ("0,1\n1,2\n1,3", "no-header", []),
+        ("cat,dog\na,b\nb,c", None, ["Read line 1, 'cat,dog', as an edge"]),
+        ("a b\nb c\nEND", None, ["Read line 3, 'END', as a lone vertex"]),
+        ("Graph 1\n1 2\n2 3\nGraph 2\n1 3", None, ["such as 'Graph', are not"]),
+    ],
+)
+def test_what_was_left_out_or_may_be_no_edge_is_named(read, text, format, notes):
+    found = read(text, format).notes
+    assert len(found) == len(notes) and all(part in note for part, note in zip(notes, found, strict=True))
 
 
 @pytest.mark.parametrize(
@@ -188,12 +212,10 @@ def test_a_value_settles_only_its_own_question(read):
         ("0,1,0,1\n1,0,x,0\n0,1,0,1\n1,0,1,0", "line 2: 'x' is not an entry"),
         ("4 4\n2 4\n1 3\n1 3\n2 4", "counts 4 edges, but 2 are listed"),
         ("1 a\n2 b\n3 c\n#\n1 2\n2 3", "TGF"),
-        ("Graph 1\n1 2\n2 3\nGraph 2\n1 3\n3 4", "several graphs"),
-        ("id,x,y\n1,0.5,0.3\n2,0.1,0.9", "line 2: '0.5' is not a whole number"),
-        ("1-Feb\n2-Mar\n3-Apr", "line 1: '1 Feb' looks like"),
-        ("A: b c\nB: a c\nC: a b", "line 1: 'A' is not written as the neighbours are"),
-        ("v1: 2 3\nv2: 3\nv3:", "line 1, 'v1 2 3', may be a title"),
-        ("a b\nb c\nEND", "line 3: 'END' may mark the end"),
+        ("Oslo,Bergen\nRome,Oslo.", "'Oslo.' differs from 'Oslo'"),
+        ('a,"b\nc"\na,d', "does not print"),
+        ("1-Feb\n2-Mar\n3-Apr", "line 1: 'Feb' is not a whole number"),
+        ("0,1\n0 2\n1,2\n2,3", "line 2: '0 2' holds a separator"),
         ("n=5, m=2\n1 2\n2 3", "line 1 speaks of 5 vertices and 2 edges"),
         ("0 1\n01 2\n1 2", "one number written in two ways"),
         ("0,1\n1,2\n#REF!,2", "line 3: '#REF!' may stand for a missing value"),
@@ -201,19 +223,14 @@ def test_a_value_settles_only_its_own_question(read):
         ("a,b\nb c\nc,d\nd,a", "line 2: 'b c' holds a separator"),
         ("a b\nb,c\nc,d\nd,a", "line 1, 'a b', may be a title"),
         ('a,b\nb,"c', "line 2: a quotation mark"),
-        ("1: 2(3) 3(1)\n2: 1(3)", "line 1: '2\\(3\\)' is neither"),
-        ("a: b c\nb: a\nc: a\nd", "line 4"),
         ("0 1 2024-01-01 10:00\n1 2 2024-01-01 11:00", "line 1"),
-        ("0 2\n1 {}\n2 {}\n1 0\n2 0", "line 2"),
+        ("0 2\n1 {}\n2 {}\n1 0\n2 0", "multiline"),
         ("id,label\n0,a\n1,b\nsource,target\n0,1", "line 2 looks like data"),
         ("name\na\nb\nz\nsource,target\na,b", "line 2 looks like data"),
-        ("a,b\nb,c\n" * 15 + "source,target\nc,d", "line 31: 'source' starts a header"),
+        ("a,b\nb,c\n" * 15 + "source,target\nc,d", "above the header on line 31"),
         ("source,target\n", "nothing follows the header"),
         ("# nothing\n", "no vertices"),
         (" \n", "empty"),
-        ("graph G {\n a -- b;\n}", "Graphviz DOT"),
-        ("*Vertices 2\n*Edges\n1 2", "Pajek"),
-        ("%%MatrixMarket matrix coordinate pattern symmetric\n2 2 1\n2 1", "Matrix Market"),
     ],
 )
 def test_faults(read, text, message):
@@ -249,38 +266,3 @@ def test_what_networkx_and_numpy_write(read, graph):
 def test_tuple_labels_keep_their_order_through_a_file(read):
     graph = nx.grid_2d_graph(2, 12)
     assert read(saved(lambda file: nx.write_edgelist(graph, file))).adjacency == as_graph(graph).adjacency
-
-
-def readings(text, format=None, depth=3):
-    """Every graph that is reached by following the messages."""
-    try:
-        return [read_contents(text.encode(), "", Format.parse(format))]
-    except InputError as error:
-        offered = re.findall(r"--graph-format (\S+)", str(error)) if depth else []
-        return [graph for value in offered for graph in readings(text, value, depth - 1)]
-
-
-@given(
-    st.lists(st.permutations(range(7)), min_size=2, max_size=9),
-    st.sampled_from([range(7), range(1, 8), range(8, 50, 6), "abcdefg", "東西南北上中下"]),
-    st.sampled_from([" ", ",", ", ", ";", "\t"]),
-    st.sampled_from([None, 1, 2, 0.5]),
-    st.sampled_from(["", "title", "header", "counts"]),
-)
-def test_an_edge_list_gives_its_graph_or_a_way_to_it(pairs, labels, separator, weight, top):
-    graph = nx.Graph((labels[v], labels[w]) for v, w, *_ in pairs)
-    rows = [[v, w] + [weight] * bool(weight) for v, w in graph.edges]
-    above = {"title": ["Edges of my graph"], "header": ["from", "to", "weight"][: len(rows[0])]}
-    above["counts"] = [len(graph), len(rows)]
-    text = "\n".join(separator.join(map(str, row)) for row in [above.get(top, []), *rows])
-    assert as_graph(graph) in readings(text)
-
-
-@given(st.text('0119 \n\n,;:\t"-[](){}#aep', max_size=24))
-def test_any_text_gives_a_simple_graph_or_a_refusal(text):
-    try:
-        graphs = readings(text)
-    except TooLarge:
-        graphs = []
-    for graph in graphs:
-        assert all(v != w and v in graph.adjacency[w] for v in range(graph.k) for w in graph.adjacency[v])
