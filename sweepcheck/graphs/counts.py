@@ -62,8 +62,8 @@ def split_counts(
         return None, rows
     counts = Counts(at, *map(count, words))
     in_one_cell = " " in cells[0]  # so it is not written as the edges are
-    verdict = "counts" in reading or lists or (in_one_cell and counts.edges == len(rows) - 1)
-    verdict = verdict or _are_counts(counts, rows[used:], used == 2)
+    sure = "counts" in reading or lists or (in_one_cell and counts.edges == len(rows) - 1)
+    verdict = sure or _are_counts(counts, rows[used:], used == 2)
     if verdict is False:
         return None, rows
     as_data = f"no-header,skip={at - 1}" if titled else "no-header"

@@ -41,7 +41,8 @@ def require_symmetry(rows: list[Row], reading: Reading, place: str = "line") -> 
 
 def decorated_lists(text: str) -> list[Row]:
     """Symmetric lists such as `Vertex 1: 2 3` or `1 -> 2 -> 3`, or no rows if the text is something else."""
-    rows, heads = [], set()
+    rows: list[Row] = []
+    heads = set()
     for at, line in content_lines(text):
         if not _DECORATED.fullmatch(line) or (cells := re.findall("[0-9]+", line))[0] in heads:
             return []

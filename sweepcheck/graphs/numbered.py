@@ -89,12 +89,14 @@ def read_market(text: str, reading: Reading) -> Graph:
     # Some collections write the banner with one %.
     data = re.sub(r"(?i)\A(\s*)%+MatrixMarket", "%%MatrixMarket", text).encode()
     try:
-        n, columns, entries, layout, *_ = mminfo(io.BytesIO(data))
+        n, columns, entries, layout, _, symmetry = mminfo(io.BytesIO(data))
         require_size(max(n, columns), entries // 2 if layout == "coordinate" else 0)
         if n != columns or not n:
             raise ValueError(f"it has {n} rows and {columns} columns")
-        if entries > 2 * len(data):
-            raise ValueError(f"it is too short for its {entries} entries")
+        if layout == "array" and symmetry != "general":
+            entries = n * (n + (-1 if symmetry == "skew-symmetric" else 1)) // 2
+        if sum(1 for _ in content_lines(text)) <= entries:  # scipy would fill half a matrix up with zeros
+            raise ValueError(f"it lacks some of its {entries} entries")
         matrix = coo_array(mmread(io.BytesIO(data)))
     except (ValueError, OverflowError) as error:
         raise InputError(f"this is not an adjacency matrix in Matrix Market format: {error}") from None

@@ -80,7 +80,8 @@ def graph_line(graph: Graph) -> str:
 
 
 def instance_line(instance: Instance, style: Style) -> str:
-    """The line that opens every result."""
+    """The line that opens every result, and under it what the graph's reader left out."""
     order = style.listing(instance.graph.labels[v] for v in instance.order)
     scan = f"sweep order {order}" if instance.scan == "sweep" else "random scan"
-    return f"{graph_line(instance.graph)} q = {digits(instance.q)}, {scan}."
+    line = f"{graph_line(instance.graph)} q = {digits(instance.q)}, {scan}."
+    return "\n".join([line, *instance.graph.notes])

@@ -53,6 +53,7 @@ def _(graph: Graph) -> Any:
         "edges": len(graph.edges),
         "max_degree": graph.max_degree,
         "labels": to_data(graph.labels),
+        **({"notes": list(graph.notes)} if graph.notes else {}),
     }
 
 

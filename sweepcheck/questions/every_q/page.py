@@ -32,8 +32,9 @@ def rational_function(f: RationalFunction) -> Math:
     return Math(_respelt(str(f)).text, rf"\frac{{{top}}}{{{bottom}}}" if f.texts[1] else top)
 
 
-def _opening(result: Formula | AllQ, style: Style) -> Node:
-    return paragraph(f"{graph_line(result.graph)} Sweep order {style.listing(result.order)}.")
+def _opening(result: Formula | AllQ, style: Style) -> list[Node]:
+    line = f"{graph_line(result.graph)} Sweep order {style.listing(result.order)}."
+    return [paragraph(text) for text in (line, *result.graph.notes)]
 
 
 def _table(header: Sequence[str], rows: list[list[str]], title: str, style: Style) -> Table:
@@ -48,7 +49,7 @@ def formula_document(result: Formula, style: Style) -> list[Node]:
     start = "the worst start" if worst else f"the start {style.listing(result.start)}"
     after = steps_and_sweeps(result.steps, result.graph.k)
     nodes: list[Node] = [
-        _opening(result, style),
+        *_opening(result, style),
         paragraph(f"After {after} from {start}, for every q ≥ {digits(result.valid_from)}, exactly:"),
         Math("TV = ", r"\mathrm{TV} = ") + rational_function(result.tv),
         paragraph("Leading term for large q: ", rational_function(result.leading_term), "."),
@@ -77,7 +78,7 @@ def all_q_document(result: AllQ, style: Style) -> list[Node]:
         "not-applicable": f"does not apply to this graph {d}, at any q.",
         "undecided": f"is undecided on this graph, {d}, for all q at once.",
     }[result.verdict]
-    nodes: list[Node] = [_opening(result, style), paragraph(f"Theorem 8.1 {answer}")]
+    nodes: list[Node] = [*_opening(result, style), paragraph(f"Theorem 8.1 {answer}")]
     if result.reason:
         nodes.append(paragraph(result.reason))
     if (witness := result.witness) and witness.mixing and witness.bound_floor is not None:

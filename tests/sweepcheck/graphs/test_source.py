@@ -196,3 +196,10 @@ def test_names_and_files_do_not_import_networkx(tmp_path):
         [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert not {"networkx", "numpy"} & set(run.stdout.split())
+
+
+@pytest.mark.parametrize("command", [["mix", "-q", 3], ["check", "-q", "all"]])
+def test_notes_stand_under_the_first_line_and_in_json(cli, command):
+    text, note = "from,to\na,b\n", "Left out line 1, 'from to', as a header."
+    assert list(filter(None, cli(*command, "-", stdin=text).out.splitlines()))[1] == note
+    assert cli(*command, "-", "--json", stdin=text).json["graph"]["notes"] == [note]

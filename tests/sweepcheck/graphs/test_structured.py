@@ -133,6 +133,7 @@ def test_files_of_igraph():
         ("*Vertices 2\n*Edges\n1 2\n*Vertices 2", "line 4: .* one Pajek network"),
         ("*Vertices 2\n*Matrix\n0 1", "has 1 rows"),
         (MARKET + "pattern symmetric\n3 3 2\n2 1", "Matrix Market"),
+        ("%%MatrixMarket matrix array real symmetric\n3 3\n0\n1\n0\n0", "lacks some of its 6 entries"),
         (MARKET + "pattern general\n2 3 1\n2 1", "2 rows and 3 columns"),
         (MARKET + "pattern general\n3 3 3\n2 1\n1 2\n2 3", "row 2: 2 lists 3, but .* undirected"),
         (MARKET + "real symmetric\n2 2 1\n2 1 0", "keep-zeros .* nonzero"),
