@@ -23,10 +23,12 @@ class Run:
 @pytest.fixture
 def cli():
     """Run `sweepcheck ARGS…` in this process. An uncaught exception fails the test."""
-    from sweepcheck.cli import app
+    from sweepcheck.cli import CRASHED
+    from sweepcheck.cli.root import app
 
     def run(*args, stdin=None):
         result = CliRunner().invoke(app, [str(arg) for arg in args], input=stdin, catch_exceptions=False)
+        assert result.exit_code != CRASHED, result.stderr
         return Run(result.exit_code, result.stdout, result.stderr)
 
     return run

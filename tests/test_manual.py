@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import sweepcheck
-from sweepcheck.cli import app
+from sweepcheck.cli.root import app
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -15,6 +15,7 @@ from exact.graph import Coloring
 from exact.instance import Instance
 from exact.integers import ExactRun, exact_cost
 from exact.rationals import fraction
+from exact.shown import Shown
 from exact.starts import Start
 from exact.steps import Schedule, Space
 
@@ -44,7 +45,7 @@ class Event:
         return self._test(coloring)
 
 
-class Law(ABC):
+class Law(Shown, ABC):
     """The law after `steps` steps from `start`, its distance `tv` from ρ, and the `event` that attains it."""
 
     def __init__(

@@ -20,6 +20,7 @@ from exact.graph import Coloring
 from exact.instance import Instance
 from exact.orbits import Array, Cost, Orbits, Size
 from exact.rationals import fraction
+from exact.shown import Shown
 
 _WORD = 2**63
 
@@ -60,7 +61,7 @@ class Factor:
 
 
 @dataclass(frozen=True, eq=False)
-class TransitionMatrix:
+class TransitionMatrix(Shown):
     """The matrix of `steps` steps from the beginning of a sweep. Rows are the from-state.
 
     With `vertex` set it is that vertex's single-site factor instead. Entries are worked out when first asked for.

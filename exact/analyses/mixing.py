@@ -18,6 +18,7 @@ from exact.graph import Coloring
 from exact.instance import Instance
 from exact.integers import ExactRun, exact_cost
 from exact.orbits import Cost, Orbits
+from exact.shown import Shown
 from exact.starts import Reading, Start, listing_cost
 from exact.steps import Schedule, Space, space_cost
 
@@ -31,7 +32,7 @@ _ROUND = 10**6
 
 
 @dataclass(frozen=True)
-class MixingTime:
+class MixingTime(Shown):
     """How many steps it takes to come within `eps` of ρ.
 
     - `exact`: it takes `steps`, and `start` needs that many.

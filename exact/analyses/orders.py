@@ -24,6 +24,7 @@ from exact.budget import Budget, rough
 from exact.errors import TooLarge
 from exact.graph import Coloring
 from exact.instance import Instance
+from exact.shown import Shown
 
 _MOST_VERTICES = 64
 
@@ -38,7 +39,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Orders:
+class Orders(Shown):
     """The `best` and the `worst` of all k! orders, and the `given` one.
 
     With `status` never, no order comes within ε: TV falls only to `limit`, and every `steps` is None.

@@ -18,6 +18,7 @@ from exact.errors import TooLarge
 from exact.instance import Instance
 from exact.orbits import Array, Cost, Size
 from exact.shares import cause, share
+from exact.shown import Shown
 from exact.steps import Schedule, Space, step_size
 
 _TASK = "finding eigenvalues"
@@ -41,7 +42,7 @@ class Eigenvalue:
 
 
 @dataclass(frozen=True)
-class Spectrum:
+class Spectrum(Shown):
     """Of one sweep, or of one step of the random scan.
 
     - `polynomial` holds the factors of det(x − P) if `status` is exact.

@@ -15,6 +15,7 @@ from exact.graph import Coloring, Graph
 from exact.instance import Instance
 from exact.machine import kernel
 from exact.orbits import Array
+from exact.shown import Shown
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Witnesses:
 
 
 @dataclass(frozen=True)
-class Structure:
+class Structure(Shown):
     instance: Instance
     colorings: int
     stationary: bool

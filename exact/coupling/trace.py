@@ -14,6 +14,7 @@ from exact.errors import TooLarge
 from exact.graph import Coloring
 from exact.instance import Instance
 from exact.orbits import Orbits
+from exact.shown import Shown
 
 TASK = "tracing the coupling"
 
@@ -45,7 +46,7 @@ class TraceStep:
 
 
 @dataclass(frozen=True)
-class Trace:
+class Trace(Shown):
     """X from `start` and X′ from `start_prime`, a draw from ρ. `met` is the first step with X = X′."""
 
     instance: Instance

@@ -4,7 +4,8 @@ from collections import Counter
 from typing import Any
 
 from sweepcheck.certificates.saving import Verification
-from sweepcheck.output.blocks import Block, Style, size_line
+from sweepcheck.output.page import Page
+from sweepcheck.output.words import Style, size_line
 
 _VERDICTS = {"holds": "holds", "fails": "fails", "not-applicable": "does not apply"}
 
@@ -28,7 +29,7 @@ def _says(statement: dict[str, Any], style: Style) -> str:
     return f"this instance refutes the claim {statement['claim']}."
 
 
-def describe(result: Verification, style: Style) -> list[Block]:
+def page(result: Verification, style: Style) -> Page:
     if result.verdict != "valid":
         opening = "Invalid" if result.verdict == "invalid" else "Too large, so neither valid nor invalid"
         return [f"{opening}: {result.reason}."]

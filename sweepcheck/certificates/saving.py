@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from exact.budget import Limits
 from exact.errors import InputError
+from exact.shown import Shown
 from sweepcheck import verifier
 from sweepcheck.output.files import write_whole
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Shown):
     """`verdict` is valid, invalid or too-large. `statement` is what has been verified, if anything."""
 
     verdict: str

@@ -15,6 +15,7 @@ from exact.colorings import first_coloring, some_coloring
 from exact.errors import InputError
 from exact.graph import Coloring
 from exact.instance import Instance, Scan
+from exact.shown import Shown
 from exact.steps import Schedule
 from sweepcheck.chains import inputs
 from sweepcheck.graphs import as_graph
@@ -26,7 +27,7 @@ L = TypeVar("L", bound=Law)
 
 
 @dataclass(frozen=True)
-class Curve:
+class Curve(Shown):
     """Exact TV from step 0 on. `updates` is the sequence of vertices, if one was given in place of the scan."""
 
     instance: Instance

@@ -2,43 +2,18 @@
 
 import atexit
 import gc
-import importlib
-import pkgutil
 import sys
-from typing import Annotated
+from pkgutil import resolve_name
 
-import typer
-
-from sweepcheck.cli import commands
-
-app = typer.Typer(
-    help="Exact checks of the systematic-sweep Gibbs sampler on graph colourings.\n\n"
-    "Example: sweepcheck check petersen -q 19 --eps 1/100",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+CRASHED = 4
+"""The exit status after an uncaught error. Python's own is 1, which here means that a claim is refuted."""
 
 
-def _version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
+def report_crash() -> None:
+    import traceback
 
-        typer.echo(f"sweepcheck {version('sweepcheck')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
-) -> None:
-    pass
-
-
-for _module in pkgutil.iter_modules(commands.__path__):
-    app.command()(getattr(importlib.import_module(f"{commands.__name__}.{_module.name}"), _module.name))
+    traceback.print_exc()
+    print("Internal error: sweepcheck failed, so this is no answer to the question.", file=sys.stderr)
 
 
 def main() -> None:
@@ -48,4 +23,8 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     sys.set_int_max_str_digits(0)
-    app(prog_name="sweepcheck")
+    try:
+        resolve_name("sweepcheck.cli.root:app")(prog_name="sweepcheck")
+    except Exception:  # Such as a library that cannot be loaded.
+        report_crash()
+        sys.exit(CRASHED)

@@ -3,6 +3,8 @@
 A function under `@command` asks for shared values by parameter name, and gains the options that make them:
 
     out        an Output    --json, --exact, --digits
+    page_out   an Output    those, --format and -o
+    table_out  an Output    the same, and the format may be CSV
     limits     Limits       --max-memory, --effort
     graph      a Graph      GRAPH, --graph-format
     chain      a Chain      the options of `graph` and `limits`, -q, --order
@@ -13,7 +15,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -24,10 +26,7 @@ from exact.graph import Graph
 from sweepcheck.chains import inputs
 from sweepcheck.cli.output import Output
 from sweepcheck.cli.paths import protect_files
-from sweepcheck.output.blocks import Style
-
-if TYPE_CHECKING:
-    from sweepcheck.chains.chain import Chain
+from sweepcheck.output.words import Style
 
 GRAPH_HELP = (
     "A name (petersen, cube, cycle:6, grid:3x3, K4), edges (0-1,1-2), g6:TEXT, a file, or - for stdin."
@@ -37,19 +36,26 @@ FORMAT_HELP = (
     "commas. The error message names the value to give."
 )
 
-GraphFormat = Annotated[str | None, typer.Option("--graph-format", metavar="FORMAT", help=FORMAT_HELP)]
-Q = Annotated[str, typer.Option("-q", metavar="Q", help="The number of colours.")]
-Order = Annotated[
-    str | None, typer.Option("--order", metavar="V,V,…", help="The sweep order. By default labels ascend.")
-]
-Start = Annotated[
-    str, typer.Option("--start", metavar="START", help="first, worst, or colours C,C,… by ascending vertex.")
-]
-Eps = Annotated[str, typer.Option("--eps", metavar="E", help="The distance ε, such as 1/4, 0.01 or 1e-30.")]
-Scan = Annotated[str, typer.Option("--scan", metavar="sweep|random", help="How each step picks its vertex.")]
-Plot = Annotated[
-    Path | None, typer.Option("--plot", metavar="FILE", help="Save a picture: .png, .svg or .pdf.")
-]
+
+def option(metavar: str, help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help)
+
+
+GraphFormat = Annotated[str | None, option("FORMAT", FORMAT_HELP, "--graph-format")]
+Q = Annotated[str, option("Q", "The number of colours.", "-q")]
+Order = Annotated[str | None, option("V,V,…", "The sweep order. By default labels ascend.", "--order")]
+Start = Annotated[str, option("START", "first, worst, or colours C,C,… by ascending vertex.", "--start")]
+Eps = Annotated[str, option("E", "The distance ε, such as 1/4, 0.01 or 1e-30.", "--eps")]
+Scan = Annotated[str, option("sweep|random", "How each step picks its vertex.", "--scan")]
+Plot = Annotated[Path | None, option("FILE", "Save a picture: .png, .svg or .pdf.", "--plot")]
+File = Annotated[Path | None, option("FILE", "Write to a file.", "-o", "--output")]
+
+_FORMS = ("text", "markdown", "html", "latex", "json")
+_TABLE_FORMS = (*_FORMS, "csv")
+
+
+def _format(forms: tuple[str, ...]) -> Any:
+    return option("FORMAT", f"{', '.join(forms)}. By default as FILE's ending, or text.", "--format")
 
 
 def _out(
@@ -60,16 +66,28 @@ def _out(
         int, typer.Option("--digits", metavar="N", min=1, max=10**6, help="Digits of a value marked ≈.")
     ] = 6,
 ) -> Output:
-    output.as_json, output.style = as_json, Style(exact, digits)
+    output.style = Style(exact, digits)
     return output
+
+
+def _page_out(out: Output, form: Annotated[str | None, _format(_FORMS)] = None, file: File = None) -> Output:
+    out.choose(form, file, _FORMS)
+    return out
+
+
+def _table_out(
+    out: Output, form: Annotated[str | None, _format(_TABLE_FORMS)] = None, file: File = None
+) -> Output:
+    out.choose(form, file, _TABLE_FORMS)
+    return out
 
 
 def _limits(
     output: Output,
     max_memory: Annotated[
-        str | None, typer.Option(metavar="SIZE", help="Such as 500M or 4G. By default half the machine's.")
+        str | None, option("SIZE", "Such as 500M or 4G. By default half the machine's.")
     ] = None,
-    effort: Annotated[float, typer.Option(metavar="X", help="Multiplies the work budget.")] = 1,
+    effort: Annotated[float, option("X", "Multiplies the work budget.")] = 1,
 ) -> Limits:
     memory = Limits().max_memory if max_memory is None else inputs.memory(max_memory)
     return Limits(memory, effort, progress=output.progress)
@@ -83,16 +101,19 @@ def _graph(
     return as_graph(source, format=graph_format)
 
 
-def _chain(graph: Graph, q: Q, limits: Limits, order: Order = None) -> "Chain":
+def _chain(graph: Graph, q: Q, limits: Limits, order: Order = None) -> "sweepcheck.Chain":
     return sweepcheck.Chain(graph, q, order=order, limits=limits)
 
 
-def _any_chain(graph: Graph, q: Q, limits: Limits, order: Order = None, scan: Scan = "sweep") -> "Chain":
+def _any_chain(
+    graph: Graph, q: Q, limits: Limits, order: Order = None, scan: Scan = "sweep"
+) -> "sweepcheck.Chain":
     return sweepcheck.Chain(graph, q, order=order, scan=scan, limits=limits)
 
 
 _PROVIDERS: dict[str, Callable[..., Any]] = {
-    provider.__name__[1:]: provider for provider in (_out, _limits, _graph, _chain, _any_chain)
+    provider.__name__[1:]: provider
+    for provider in (_out, _page_out, _table_out, _limits, _graph, _chain, _any_chain)
 }
 
 
@@ -121,9 +142,12 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(function)
     def run(**values: Any) -> None:
         output = values["output"] = Output()
-        output.as_json = values.get("as_json", False)
+        output.form = "json" if values.get("as_json") else "text"
         try:
             protect_files(values)
+            # The output's options come first, so that a refusal is written in the form asked for.
+            for name in {"page_out", "table_out"} & inspect.signature(function).parameters.keys():
+                values[name] = _call(_PROVIDERS[name], values)
             _call(function, values)
         except (InputError, TooLarge) as error:
             output.refuse(error)
@@ -131,6 +155,10 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
             output.refuse(TooLarge("the machine ran out of memory. Try a smaller instance."))
         except KeyboardInterrupt:
             raise typer.Exit(130) from None
+        except typer.Exit:
+            raise
+        except Exception as error:
+            output.crash(error)
         finally:
             output.close()
             if output.postponed:

@@ -1,59 +1,75 @@
 """What a command prints, and the status it exits with."""
 
-import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 
 from exact.budget import rough
 from exact.errors import InputError, TooLarge
-from sweepcheck.output.blocks import Block, Style
-from sweepcheck.output.data import to_data
-from sweepcheck.output.text import layout
+from sweepcheck import results
+from sweepcheck.cli import CRASHED, report_crash
+from sweepcheck.output import text
+from sweepcheck.output.data import as_json
+from sweepcheck.output.files import write_whole
+from sweepcheck.output.page import Page
+from sweepcheck.output.words import Style
 
 if TYPE_CHECKING:
     from rich.status import Status
-
-R = TypeVar("R")
 
 EXIT_STATUS = {
     **dict.fromkeys(["exact", "never", "bracket", "holds", "exhausted", "valid", "proved"], 0),
     **dict.fromkeys(["fails", "found", "invalid", "refuted"], 1),
     "bad-input": 2,
     **dict.fromkeys(["undecided", "not-applicable", "incomplete", "too-large"], 3),
+    "internal-error": CRASHED,
 }
+_SPELLINGS = {"txt": "text", "table": "text", "md": "markdown", "tex": "latex", "htm": "html"}
 
 
 class Output:
     """Standard output of one command, and its progress line on a terminal."""
 
     def __init__(self) -> None:
-        self.as_json = False
+        self.form = "text"
+        self.file: Path | None = None
         self.style = Style()
         self.postponed: InputError | TooLarge | None = None
         self._written = False
         self._began = time.monotonic()
         self._status: Status | None = None
 
+    def choose(self, asked: str | None, file: Path | None, forms: Sequence[str]) -> None:
+        """Settle the form of the output, from --format, --json or the file's ending."""
+        written = asked or ("json" if self.form == "json" else file and file.suffix[1:]) or "text"
+        form = _SPELLINGS.get(written.lower(), written.lower())
+        if form not in forms:
+            raise InputError(
+                f"cannot write {written!r}: choose --format {', '.join(forms[:-1])} or {forms[-1]}"
+            )
+        if self.form == "json" != form:
+            raise InputError(f"--json and --format {asked} ask for different things")
+        self.form, self.file = form, file
+
     def show(
-        self,
-        result: R,
-        describe: Callable[[R, Style], Sequence[Block]],
-        status: str = "exact",
-        plot: Path | None = None,
+        self, result: Any, status: str = "exact", plot: Path | None = None, page: Page | None = None
     ) -> NoReturn:
-        """Print a result as JSON or for people, and exit with the code for `status`."""
+        """Write a result and its picture, and exit with the code for `status`. `page` replaces its own."""
         self.save_plot(result, plot)
-        if self.as_json:
-            self.write_json(to_data(result))
+        if self.form == "json":
+            written = as_json(result)
         else:
-            self.write(layout(describe(result, self.style)))
+            written = text.write(page) if page else results.convert(result, self.form, self.style)
+        if self.file:
+            write_whole(self.file, written)
+        else:
+            self.write(written)
         raise typer.Exit(EXIT_STATUS[status])
 
     @contextmanager
@@ -66,19 +82,14 @@ class Output:
 
     def save_plot(self, result: Any, path: Path | None) -> None:
         if path is not None:
-            from sweepcheck.questions.pictures import save_plot
-
             with self.saving():
-                save_plot(result, path)
+                results.save_plot(result, path)
 
-    def write_json(self, data: Any) -> None:
-        self.write(json.dumps(data, ensure_ascii=False) + "\n")
-
-    def write(self, text: str) -> None:
+    def write(self, content: str) -> None:
         self.close()
         self._written = True
         try:
-            sys.stdout.write(text)
+            sys.stdout.write(content)
             sys.stdout.flush()
         except OSError as error:
             # Or Python would fail again at exit, on what is left in the buffer.
@@ -93,8 +104,16 @@ class Output:
             ("too-large", "Too large") if isinstance(error, TooLarge) else ("bad-input", "Error")
         )
         print(f"{heading}: {error}", file=sys.stderr)
-        if self.as_json and not self._written:
-            self.write_json({"status": status, "error": str(error)})
+        self._fail(status, error)
+
+    def crash(self, error: Exception) -> NoReturn:
+        self.close()
+        report_crash()
+        self._fail("internal-error", error)
+
+    def _fail(self, status: str, error: Exception) -> NoReturn:
+        if self.form == "json" and not self._written:
+            self.write(as_json({"status": status, "error": str(error)}))
         raise typer.Exit(EXIT_STATUS[status])
 
     def progress(self, task: str, operations: int) -> None:

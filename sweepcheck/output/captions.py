@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Literal
 
 from exact.graph import Coloring
 from exact.instance import Instance
-from sweepcheck.output.blocks import Style, plural
+from sweepcheck.output.words import Style, plural
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,12 +1,12 @@
 """Results as JSON data.
 
 A dataclass becomes an object of its fields, leaving out those declared with `repr=False`, unless it has an
-`as_data` method. Its `instance` is
-spread into the keys `graph`, `q`, `order` and `scan`. Rationals are strings. So are integers past 2⁵³, and the
-counts in `COUNTS` at any size, so that their type never depends on the instance.
+`as_data` method. Its `instance` is spread into the keys `graph`, `q`, `order` and `scan`. Rationals are strings.
+So are integers past 2⁵³, and the counts in `COUNTS` at any size, so that their type never depends on the instance.
 """
 
 import dataclasses
+import json
 import math
 from collections.abc import Mapping
 from fractions import Fraction
@@ -61,3 +61,7 @@ def _(graph: Graph) -> Any:
 def _(instance: Instance) -> Any:
     order = [instance.graph.labels[v] for v in instance.order] if instance.scan == "sweep" else None
     return to_data({"graph": instance.graph, "q": instance.q, "order": order, "scan": instance.scan})
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(to_data(value), ensure_ascii=False) + "\n"

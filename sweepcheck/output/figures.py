@@ -39,15 +39,29 @@ def save(draw: Draw, path: str | os.PathLike[str]) -> None:
     write_whole(path, image(draw, picture_format(path)))
 
 
+def on_axes(draw: Draw, ax: "Axes | None") -> "Axes":
+    """Call `draw` on `ax`, or on a new pyplot figure."""
+    if ax is None:
+        import matplotlib.pyplot as plt
+
+        figure, ax = plt.subplots(figsize=SIZE, layout="constrained")
+        try:
+            return on_axes(draw, ax)
+        except BaseException:
+            plt.close(figure)  # Or a notebook would show it, empty, beside the error.
+            raise
+    draw(ax)
+    _make_legible(ax)
+    return ax
+
+
 def image(draw: Draw, format: str, size: tuple[float, float] = SIZE, *, outlines: bool = True) -> bytes:
     """The picture's file. Without `outlines`, an SVG leaves its text to the viewer's fonts."""
     import matplotlib
     from matplotlib.figure import Figure
 
     figure, file = Figure(figsize=size, layout="constrained"), io.BytesIO()
-    ax = figure.add_subplot()
-    draw(ax)
-    make_legible(ax)
+    on_axes(draw, figure.add_subplot())
     with matplotlib.rc_context(
         {"svg.hashsalt": "sweepcheck", "svg.fonttype": "path" if outlines else "none"}
     ):
@@ -55,7 +69,7 @@ def image(draw: Draw, format: str, size: tuple[float, float] = SIZE, *, outlines
     return file.getvalue()
 
 
-def make_legible(ax: "Axes") -> None:
+def _make_legible(ax: "Axes") -> None:
     """Let users' labels fall back on the machine's East Asian fonts, and drop what no font or SVG can hold."""
     from matplotlib.font_manager import fontManager
 

@@ -1,44 +1,21 @@
 """Formulas as plain text and as LaTeX, in the order in which a person would write them."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 
 import sympy
 
 from exact.rationals import digits
-from sweepcheck.output.blocks import Style
 from sweepcheck.output.data import to_data
 from sweepcheck.output.latex import escape
+from sweepcheck.output.page import RELATIONS, Math
+from sweepcheck.output.words import Style
 from symbolic.prover.points import Figure
 from symbolic.prover.relations import Expr, Relation, written
 
 to_data.register(sympy.Expr, written)
 
 
-@dataclass(frozen=True)
-class Math:
-    """One piece of mathematics. `latex` is for math mode, without delimiters."""
-
-    text: str
-    latex: str
-
-    def __add__(self, other: "Math") -> "Math":
-        return Math(self.text + other.text, self.latex + other.latex)
-
-    def join(self, parts: Sequence["Math"]) -> "Math":
-        return Math(self.text.join(p.text for p in parts), self.latex.join(p.latex for p in parts))
-
-    def inside(self, text: str, latex: str) -> "Math":
-        """This, in place of the @ in each pattern."""
-        return Math(text.replace("@", self.text), latex.replace("@", self.latex))
-
-
-RELATIONS = {
-    "<": Math(" < ", " < "), "<=": Math(" ≤ ", r" \le "), "==": Math(" = ", " = "),
-    ">": Math(" > ", " > "), ">=": Math(" ≥ ", r" \ge "), "!=": Math(" ≠ ", r" \ne "),
-}  # fmt: skip
 COMMA = Math(", ", r",\ ")
 
 _NAMES = {

@@ -1,25 +1,54 @@
-"""The table of bounds, for people."""
+"""How small the bound could be: what each known technique gives, beside the truth."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
-from sweepcheck.output.blocks import Block, Style, Table, instance_line
+from exact.analyses.mixing import MixingTime
+from sweepcheck.chains import inputs
+from sweepcheck.chains.chain import Chain, instance_of
+from sweepcheck.output.page import Items, Page, Table, paragraph
+from sweepcheck.output.records import Records, fields
+from sweepcheck.output.words import Style, instance_line
 from sweepcheck.questions.mixing import sentence
+from symbolic.bounds import table as techniques
+from symbolic.bounds.table import Bound, Bounds
 
-if TYPE_CHECKING:
-    from exact.analyses.mixing import MixingTime
-    from symbolic.bounds.table import Bound, Bounds
-
-_HEADER = ("technique", "steps", "× truth", "status", "hypothesis", "source")
+_HEADER = ("technique", "steps", "× truth", "status", "hypothesis")
 _VALUES = {
-    "rate": "d/(q − d) = {}",
-    "singular_value": "σ ≈ {}",
-    "eigenvalue": "|λ| ≈ {}",
-    "separation": "s = {} after those steps",
-    "gap": "the random scan's gap δ ≥ {}",
+    "rate": "d/(q − d) {}",
+    "singular_value": "σ {}",
+    "eigenvalue": "|λ| {}",
+    "separation": "s {} after those steps",
+    "gap": "the random scan's gap is at least δ {}",
 }
+
+
+def bounds(chain: Chain, eps: inputs.Rational = "1/4", start: inputs.Start = "worst") -> Bounds:
+    """The sweep's mixing time, and what each known technique gives for it. The random scan has its own part.
+
+    A technique that does not apply, or is out of reach, says so in its row. `result["dobrushin-graph"]` is a row.
+    """
+    instance = instance_of(chain, "the table of bounds")
+    return techniques.bounds(instance, inputs.epsilon(eps), *chain.resolve_start(start), chain.limits)
+
+
+def records(result: Bounds) -> Records:
+    """A bracketed truth has a row for each end."""
+    rows = []
+    for part in result, result.random_scan:
+        truth = part.mixing
+        ends = (
+            {"lower": truth.lower, "upper": truth.upper}
+            if truth.status == "bracket"
+            else {"exact": truth.steps}
+        )
+        found = [
+            {"name": "truth", "kind": kind, "steps": n, "status": truth.status} for kind, n in ends.items()
+        ]
+        bounded = fields(part.bounds, "name", "kind", "steps", "status", "hypothesis", "source")
+        rows += [{"scan": truth.instance.scan, **row} for row in (*found, *bounded)]
+    return rows
 
 
 def _times(ratio: Fraction) -> str:
@@ -28,7 +57,7 @@ def _times(ratio: Fraction) -> str:
     return f"{float(ratio):.{2 if ratio < 10 else 1 if ratio < 100 else 0}f}"
 
 
-def _ratio(bound: "Bound") -> str:
+def _ratio(bound: Bound) -> str:
     if bound.ratio is None:
         return ""
     least, most = bound.ratio
@@ -37,40 +66,38 @@ def _ratio(bound: "Bound") -> str:
     return f"{_times(least)} to {_times(most)}" if least else f"at most {_times(most)}"
 
 
-def _truth(truth: "MixingTime") -> list[str]:
+def _truth(truth: MixingTime) -> list[str]:
     if truth.status == "bracket":
         steps = f"≥ {truth.lower}" if truth.upper is None else f"{truth.lower} to {truth.upper}"
-        return ["the truth", steps, "", "bracket", "", ""]
+        return ["the truth", steps, "", "bracket", ""]
     steps = "never" if truth.steps is None else str(truth.steps)
-    return ["the truth", steps, "1.00" if truth.steps else "", "exact", "", ""]
+    return ["the truth", steps, "1.00" if truth.steps else "", "exact", ""]
 
 
-def _row(bound: "Bound", style: Style) -> list[str]:
+def _row(bound: Bound, style: Style) -> list[str]:
     steps = (
         "" if bound.steps is None else f"{'≤' if bound.kind == 'upper' else '≥'} {style.number(bound.steps)}"
     )
-    return [bound.title, steps, _ratio(bound), bound.status.replace("-", " "), bound.hypothesis, bound.source]
+    return [bound.title, steps, _ratio(bound), bound.status.replace("-", " "), bound.hypothesis]
 
 
-def _note(bound: "Bound", style: Style) -> str:
+def _note(bound: Bound, style: Style) -> str:
     parts = [
-        _VALUES[name].format(f"{x:.{min(style.digits, 8)}g}" if isinstance(x, float) else style.number(x))
+        _VALUES[name].format(f"≈ {x:.{min(style.digits, 8)}g}" if isinstance(x, float) else style.equals(x))
         for name, x in bound.values.items()
     ]
     text = "; ".join(filter(None, [*parts, bound.detail.rstrip(".")]))
-    return (
-        text and f"{bound.title[0].upper()}{bound.title[1:]}: {text.replace('= ≈', '≈').replace('≈ ≈', '≈')}."
-    )
+    return f"{bound.title[0].upper()}{bound.title[1:]} ({bound.source}){': ' * bool(text)}{text}."
 
 
-def _section(title: str, truth: "MixingTime", bounds: Sequence["Bound"], style: Style) -> list[Block]:
+def _section(title: str, truth: MixingTime, bounds: Sequence[Bound], style: Style) -> Page:
     table = Table(_HEADER, [_truth(truth), *(_row(bound, style) for bound in bounds)], title)
-    notes = [f"The truth is not exact: {truth.reason}"] if truth.reason else []
-    return [table, *notes, *filter(None, (_note(bound, style) for bound in bounds))]
+    notes = [paragraph(f"The truth is not exact: {truth.reason}")] if truth.reason else []
+    return [table, *notes, Items([[_note(bound, style)] for bound in bounds])]
 
 
-def describe(result: "Bounds", style: Style) -> list[Block]:
-    blocks: list[Block] = [
+def page(result: Bounds, style: Style) -> Page:
+    blocks: Page = [
         instance_line(result.instance, style),
         sentence(result.mixing, style),
         *_section("The sweep", result.mixing, result.bounds, style),

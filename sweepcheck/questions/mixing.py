@@ -1,14 +1,12 @@
 """A mixing time, for people."""
 
-from typing import TYPE_CHECKING
-
-from sweepcheck.output.blocks import Block, Style, instance_line, plural, steps_and_sweeps
-
-if TYPE_CHECKING:
-    from exact.analyses.mixing import MixingTime
+from exact.analyses.mixing import MixingTime
+from sweepcheck.output.page import Page
+from sweepcheck.output.records import Records, fields
+from sweepcheck.output.words import Style, duration, instance_line, plural
 
 
-def duration(result: "MixingTime") -> str:
+def needed(result: MixingTime) -> str:
     """`exactly 9 steps (2 sweeps and 1 step)`, `between 23 and 27 steps`, or `never`."""
     if result.lower is None:
         return "never"
@@ -16,24 +14,22 @@ def duration(result: "MixingTime") -> str:
         if result.upper is None:
             return f"at least {plural(result.lower, 'step')}"
         return f"between {result.lower} and {plural(result.upper, 'step')}"
-    if result.instance.scan == "random":
-        return f"exactly {plural(result.steps, 'step')}"
-    return f"exactly {steps_and_sweeps(result.steps, result.instance.k)}"
+    return f"exactly {duration(result.steps, result.instance)}"
 
 
-def sentence(result: "MixingTime", style: Style) -> str:
-    start = "the worst start" if result.worst else f"the start {style.listing(result.start)}"
+def sentence(result: MixingTime, style: Style) -> str:
+    start = style.start("worst" if result.worst else result.start)
     within = f"within ε {style.equals(result.eps)} of the uniform law"
     if result.limit is not None:
         return f"From {start} the chain never comes {within}: TV falls only to {style.number(result.limit)}."
     proved = " (a proved bracket)" if result.status == "bracket" else ""
     if result.upper is None:
         proved = ". No upper end is proved, so it may never get there"
-    return f"From {start} the chain needs {duration(result)} to come {within}{proved}."
+    return f"From {start} the chain needs {needed(result)} to come {within}{proved}."
 
 
-def evidence(result: "MixingTime", style: Style) -> list[Block]:
-    blocks: list[Block] = []
+def evidence(result: MixingTime, style: Style) -> Page:
+    blocks: Page = []
     start = style.listing(result.start)
     if result.worst and result.status == "bracket":
         blocks.append(f"The start {start} needs at least {plural(result.lower or 0, 'step')}.")
@@ -45,5 +41,9 @@ def evidence(result: "MixingTime", style: Style) -> list[Block]:
     return blocks
 
 
-def describe(result: "MixingTime", style: Style) -> list[Block]:
+def page(result: MixingTime, style: Style) -> Page:
     return [instance_line(result.instance, style), sentence(result, style), *evidence(result, style)]
+
+
+def records(result: MixingTime) -> Records:
+    return fields([result], "eps", "status", "steps", "lower", "upper", "limit", "start")

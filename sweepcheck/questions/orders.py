@@ -1,17 +1,28 @@
-"""The best and the worst sweep order, for people."""
+"""The best and the worst sweep order."""
 
-from typing import TYPE_CHECKING
+from exact.analyses.orders import Orders, extreme_orders
+from exact.budget import Budget
+from sweepcheck.chains import inputs
+from sweepcheck.chains.chain import Chain, instance_of
+from sweepcheck.output.page import Page, Table
+from sweepcheck.output.records import Records
+from sweepcheck.output.words import Style, instance_line, plural, steps_and_sweeps
 
-from sweepcheck.output.blocks import Block, Style, Table, instance_line, plural, steps_and_sweeps
 
-if TYPE_CHECKING:
-    from exact.analyses.orders import Orders
+def orders(chain: Chain, eps: inputs.Rational = "1/4", start: inputs.Start = "worst") -> Orders:
+    """The sweep orders with the shortest and the longest mixing time in steps, out of all k!."""
+    instance = instance_of(chain, "the choice of order")
+    return extreme_orders(instance, inputs.epsilon(eps), *chain.resolve_start(start), Budget(chain.limits))
 
 
-def describe(result: "Orders", style: Style) -> list[Block]:
-    start = "the worst start" if result.start == "worst" else f"the start {style.listing(result.start)}"
+def records(result: Orders) -> Records:
+    return [{"which": name, **vars(getattr(result, name))} for name in ("best", "worst", "given")]
+
+
+def page(result: Orders, style: Style) -> Page:
+    start = style.start(result.start)
     within = f"within ε {style.equals(result.eps)} of the uniform law"
-    blocks: list[Block] = [instance_line(result.instance, style)]
+    blocks: Page = [instance_line(result.instance, style)]
     if result.limit is not None:
         return [
             *blocks,
@@ -26,8 +37,8 @@ def describe(result: "Orders", style: Style) -> list[Block]:
             f"and the worst {plural(worst, 'step')}."
         )
     rows = [
-        [name, style.listing(o.order), steps_and_sweeps(o.steps or 0, k), style.listing(o.start)]
-        for name, o in (("best", result.best), ("worst", result.worst), ("given", result.given))
+        [o["which"], style.listing(o["order"]), steps_and_sweeps(o["steps"], k), style.listing(o["start"])]
+        for o in records(result)
     ]
     header = ("", "order", "mixing time", "a worst start" if result.start == "worst" else "start")
     return [

@@ -1,19 +1,34 @@
-"""A spectrum, for people."""
+"""The eigenvalues of the transition matrix."""
 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
+from exact.analyses import spectrum as analysis
+from exact.analyses.spectrum import Eigenvalue, Spectrum
 from exact.rationals import digits
-from sweepcheck.output.blocks import Block, Style, Table, instance_line, plural
-
-if TYPE_CHECKING:
-    from exact.analyses.spectrum import Eigenvalue, Spectrum
+from sweepcheck.chains import inputs
+from sweepcheck.chains.chain import Chain, instance_of
+from sweepcheck.output.page import Page, Table
+from sweepcheck.output.records import Records, fields
+from sweepcheck.output.words import Style, instance_line, plural
 
 _LONGEST = 100
 _FAINT = 1e-10
 """Below this, rounding errors could show in a singular value's digits."""
+
+
+def spectrum(chain: Chain, count: int | str = 6) -> Spectrum:
+    """Up to `count` leading eigenvalues of P and its second singular value.
+
+    A tiny chain also gets its characteristic polynomial, exact and factored. For the random scan, P is one step.
+    """
+    instance = instance_of(chain, "the spectrum", any_scan=True)
+    return analysis.spectrum(instance, inputs.integer(count, "the count", 1), chain.limits)
+
+
+def records(result: Spectrum) -> Records:
+    return fields(result.eigenvalues, "real", "imaginary", "modulus", "multiplicity", "error")
 
 
 def _polynomial(coefficients: Sequence[Fraction], style: Style) -> str:
@@ -28,7 +43,7 @@ def _polynomial(coefficients: Sequence[Fraction], style: Style) -> str:
     return text.removeprefix(" + ")
 
 
-def _row(value: "Eigenvalue", style: Style) -> list[str]:
+def _row(value: Eigenvalue, style: Style) -> list[str]:
     shown = min(style.digits, 15, int(math.log10(value.modulus / value.error)) if value.error else 15)
     imaginary = f" {'−' if value.imaginary < 0 else '+'} {abs(value.imaginary):.{shown}g}i"
     row = [f"{value.real:.{shown}g}{imaginary * bool(value.imaginary)}".replace("-", "−", value.real < 0)]
@@ -36,7 +51,7 @@ def _row(value: "Eigenvalue", style: Style) -> list[str]:
     return row if value.multiplicity is None else [*row, style.number(value.multiplicity)]
 
 
-def describe(result: "Spectrum", style: Style) -> list[Block]:
+def page(result: Spectrum, style: Style) -> Page:
     shown = min(style.digits, 8)
     period = "One sweep" if result.instance.scan == "sweep" else "One step"
     if result.colorings == 1:
@@ -45,10 +60,10 @@ def describe(result: "Spectrum", style: Style) -> list[Block]:
         answer = f"{period} has a second eigenvalue that is too small to resolve in floating point."
     else:
         size = "about" if result.complete else "at least about"
-        beyond_floats = Style(digits=shown).number(result.second_at_least or 0).removeprefix("≈ ")
+        beyond_floats = Style(digits=shown).decimal(result.second_at_least or 0)[0]
         modulus = f"{result.second:.{shown}g}" if result.second > 1e-300 else beyond_floats
         answer = f"{period} has a second eigenvalue of modulus {size} {modulus}."
-    blocks: list[Block] = [instance_line(result.instance, style), answer]
+    blocks: Page = [instance_line(result.instance, style), answer]
     if result.singular_value is not None and result.colorings > 1:
         sigma = result.singular_value
         size = f"below {_FAINT}" if 0 < sigma < _FAINT / 2 else f"about {sigma:.{shown}g}"

@@ -6,8 +6,9 @@ from typing import Any
 
 from exact.rationals import digits
 from sweepcheck.graphs import from_graph6
-from sweepcheck.output.blocks import Block, Style, Table, graph_line, plural
 from sweepcheck.output.data import to_data
+from sweepcheck.output.page import Page, Table
+from sweepcheck.output.words import Style, graph_line, plural
 from sweepcheck.searching.claim import Claim
 from sweepcheck.searching.domain import LOOKAHEAD_DIGITS, Range
 from sweepcheck.searching.quantities import QUANTITIES
@@ -130,8 +131,8 @@ def explanation(claim: Claim, witness: Row, style: Style) -> str:
     return template.format_map({name: value_text(value, style) for name, value in values.items()})
 
 
-def describe(result: Search, style: Style) -> list[Block]:
-    blocks: list[Block] = [f"Claim: {result.claim.statement}.", _answer(result, style)]
+def page(result: Search, style: Style) -> Page:
+    blocks: Page = [f"Claim: {result.claim.statement}.", _answer(result, style)]
     if witness := result.witness:
         graph = from_graph6(witness.graph6)
         blocks.append(f"{graph_line(graph)} Edges {style.listing(f'{v}-{w}' for v, w in graph.edges)}.")
@@ -165,8 +166,8 @@ def describe(result: Search, style: Style) -> list[Block]:
     return blocks
 
 
-def describe_claims(listing: Mapping[str, Any], style: Style) -> list[Block]:
-    blocks: list[Block] = [
+def claims_page(listing: Mapping[str, Any], style: Style) -> Page:
+    blocks: Page = [
         f"{claim.name}\n    {claim.statement}.\n    Domain: {domain(claim)}.\n"
         f"    By default: up to {claim.max_vertices} vertices, q ≤ {claim.max_q}.\n"
         for claim in listing["claims"]

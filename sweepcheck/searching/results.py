@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from exact.shown import Shown
 from sweepcheck.graphs import from_graph6
 from sweepcheck.searching.claim import Claim
 from sweepcheck.searching.domain import Range
@@ -23,7 +24,7 @@ class Coverage:
 
 
 @dataclass(frozen=True)
-class Search:
+class Search(Shown):
     """`instances` counts those that were decided, each a graph, a q and an order. Skipped ones are not in it.
 
     `smallest` is false if an instance before the witness was skipped. `tightest` is the instance with the

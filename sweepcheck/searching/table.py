@@ -7,9 +7,9 @@ import os
 from pathlib import Path
 
 from exact.errors import InputError
-from sweepcheck.output.blocks import Style
 from sweepcheck.output.data import to_data
 from sweepcheck.output.files import write_whole
+from sweepcheck.output.words import Style
 from sweepcheck.searching.page import value_text
 from sweepcheck.searching.results import Search
 

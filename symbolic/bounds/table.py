@@ -19,6 +19,7 @@ from exact.graph import Coloring
 from exact.instance import Instance
 from exact.rationals import to_fmpq
 from exact.shares import cause, share
+from exact.shown import Shown
 from exact.steps import Schedule
 from symbolic import reals
 from symbolic.bounds import bracket, paths
@@ -62,7 +63,7 @@ class RandomScan:
 
 
 @dataclass(frozen=True)
-class Bounds:
+class Bounds(Shown):
     """`mixing` is the truth, and every entry of `bounds` that has a number bounds it.
 
     `curve` is exact TV after each step from `curve_start`, for pictures. Where the worst start is out of reach

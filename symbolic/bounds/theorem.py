@@ -20,6 +20,7 @@ from exact.graph import Coloring
 from exact.instance import Instance
 from exact.rationals import digits, to_fmpq
 from exact.shares import share
+from exact.shown import Shown
 from exact.steps import Schedule
 from symbolic import reals
 from symbolic.bounds import bracket
@@ -50,7 +51,7 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Shown):
     """The verdict on one ε, or on every ε in (0, 1) if `eps` is None. `method` tells what settled it.
 
     - For one ε: `bound` is the theorem's number of steps, approximately, and `bound_floor` its exact floor.

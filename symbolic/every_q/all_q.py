@@ -13,6 +13,7 @@ from exact.errors import TooLarge
 from exact.graph import Coloring, Graph
 from exact.instance import Instance
 from exact.rationals import digits
+from exact.shown import Shown
 from symbolic.bounds import theorem
 from symbolic.bounds.theorem import Check, Verdict
 from symbolic.every_q.formulas import Formulas, FromStart
@@ -35,7 +36,7 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class AllQ:
+class AllQ(Shown):
     """The verdict on every q ≥ `least_q`, which is 2d² + 1.
 
     At every integer q ≥ `formulas_from`, each of `sweeps` has `tv` ≤ `bound`, and twice the last `tv` is at most

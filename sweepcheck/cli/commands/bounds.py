@@ -1,16 +1,12 @@
-from typing import TYPE_CHECKING
-
 import sweepcheck
 from sweepcheck.cli.options import Eps, Plot, Start, command
 from sweepcheck.cli.output import Output
-from sweepcheck.questions.bounds import describe
-
-if TYPE_CHECKING:
-    from sweepcheck.chains.chain import Chain
 
 
 @command
-def bounds(chain: "Chain", out: Output, eps: Eps = "1/4", start: Start = "worst", plot: Plot = None) -> None:
+def bounds(
+    chain: "sweepcheck.Chain", table_out: Output, eps: Eps = "1/4", start: Start = "worst", plot: Plot = None
+) -> None:
     """How small the bound could be.
 
     Shows the sweep's mixing time beside what coupling, eigenvalues, separation and canonical paths give for it,
@@ -20,4 +16,4 @@ def bounds(chain: "Chain", out: Output, eps: Eps = "1/4", start: Start = "worst"
     Example: sweepcheck bounds complete:4 -q 19 --eps 1/100
     """
     result = sweepcheck.bounds(chain, eps, start)
-    out.show(result, describe, result.mixing.status, plot=plot)
+    table_out.show(result, result.mixing.status, plot=plot)

@@ -1,37 +1,27 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 import sweepcheck
 from exact.budget import Limits
 from exact.errors import InputError
 from exact.graph import Graph
-from sweepcheck.cli.options import Order, Start, command
+from sweepcheck.cli.options import Order, Start, command, option
 from sweepcheck.cli.output import Output
-from sweepcheck.questions.check.page import describe
 
 
 @command
 def check(
     graph: Graph,
-    q: Annotated[
-        str, typer.Option("-q", metavar="Q|all", help="The number of colours, or all for every q > 2d².")
-    ],
+    q: Annotated[str, option("Q|all", "The number of colours, or all for every q > 2d².", "-q")],
     limits: Limits,
-    out: Output,
-    eps: Annotated[
-        str | None, typer.Option(metavar="E", help="The distance ε. By default every ε in (0, 1).")
-    ] = None,
+    page_out: Output,
+    eps: Annotated[str | None, option("E", "The distance ε. By default every ε in (0, 1).")] = None,
     degree_bound: Annotated[
-        int | None,
-        typer.Option(metavar="D", help="The theorem's d, taken literally. By default the maximum degree."),
+        int | None, option("D", "The theorem's d, taken literally. By default the maximum degree.")
     ] = None,
     order: Order = None,
     start: Start = "worst",
-    certificate: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save the verdict for `verify`.")
-    ] = None,
+    certificate: Annotated[Path | None, option("FILE", "Save the verdict for `verify`.")] = None,
 ) -> None:
     """Whether Theorem 8.1 holds on this instance.
 
@@ -42,14 +32,12 @@ def check(
             raise InputError(
                 "-q all covers every ε and every start, and takes no --eps, --start or --certificate"
             )
-        from sweepcheck.questions.every_q.page import describe_all_q
-
         proof = sweepcheck.check_all_q(graph, order=order, degree_bound=degree_bound, limits=limits)
-        out.show(proof, describe_all_q, proof.verdict)
+        page_out.show(proof, proof.verdict)
     result = sweepcheck.check(
         sweepcheck.Chain(graph, q, order=order, limits=limits), eps, degree_bound, start
     )
-    with out.saving():
+    with page_out.saving():
         if certificate is not None:
             sweepcheck.save_certificate(result, certificate)
-    out.show(result, describe, result.verdict)
+    page_out.show(result, result.verdict)

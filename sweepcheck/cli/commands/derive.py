@@ -6,19 +6,16 @@ import sweepcheck
 from exact.budget import Limits
 from sweepcheck.cli.options import command
 from sweepcheck.cli.output import Output
-from sweepcheck.cli.typesetting import File, Format, chosen_format, publish
 
 
 @command
 def derive(
-    out: Output,
+    page_out: Output,
     k: Annotated[str | None, typer.Option("-k", metavar="K", help="The number of vertices.")] = None,
     d: Annotated[str | None, typer.Option("-d", metavar="D", help="A bound on the degrees.")] = None,
     q: Annotated[str | None, typer.Option("-q", metavar="Q", help="The number of colours.")] = None,
     eps: Annotated[str | None, typer.Option("--eps", metavar="E", help="The distance ε.")] = None,
     sharp: Annotated[bool, typer.Option("--sharp", help="Derive Dobrushin's bound, for q > 2d.")] = False,
-    form: Format = None,
-    file: File = None,
 ) -> None:
     """The proof of Theorem 8.1, derived and checked link by link.
 
@@ -28,6 +25,5 @@ def derive(
 
     Example: sweepcheck derive -k 4 -d 3 -q 19 --eps 1/100
     """
-    chosen = chosen_format(out, form, file)
-    result = sweepcheck.derive(k=k, d=d, q=q, eps=eps, sharp=sharp, limits=Limits(progress=out.progress))
-    publish(out, result, chosen, file, "holds" if result.status == "checked" else result.status)
+    result = sweepcheck.derive(k=k, d=d, q=q, eps=eps, sharp=sharp, limits=Limits(progress=page_out.progress))
+    page_out.show(result, "holds" if result.status == "checked" else result.status)

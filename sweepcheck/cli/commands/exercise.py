@@ -7,18 +7,15 @@ from exact.budget import Limits
 from exact.errors import InputError
 from sweepcheck.cli.options import GRAPH_HELP, GraphFormat, Order, command
 from sweepcheck.cli.output import Output
-from sweepcheck.cli.typesetting import File, Format, chosen_format, publish
 
 
 @command
 def exercise(
-    out: Output,
+    page_out: Output,
     limits: Limits,
     source: Annotated[str | None, typer.Argument(metavar="[GRAPH]", help=GRAPH_HELP)] = None,
     q: Annotated[str | None, typer.Option("-q", metavar="Q", help="The number of colours.")] = None,
     order: Order = None,
-    form: Format = None,
-    file: File = None,
     graph_format: GraphFormat = None,
 ) -> None:
     """The worked solution of "ρ is stationary".
@@ -28,7 +25,7 @@ def exercise(
 
     Example: sweepcheck exercise path:2 -q 3
     """
-    chosen, chain = chosen_format(out, form, file), None
+    chain = None
     if source is not None:
         from sweepcheck.graphs import as_graph
 
@@ -38,4 +35,4 @@ def exercise(
     elif (q, order, graph_format) != (None, None, None):
         raise InputError("-q, --order and --graph-format need a graph")
     result = sweepcheck.exercise(chain)
-    publish(out, result, chosen, file, result.status)
+    page_out.show(result, result.status)

@@ -1,42 +1,24 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import Annotated
 
 import sweepcheck
-from sweepcheck.cli.options import command
+from sweepcheck.cli.options import command, option
 from sweepcheck.cli.output import Output
-from sweepcheck.questions.export.page import describe
-
-if TYPE_CHECKING:
-    from sweepcheck.chains.chain import Chain
 
 
 @command
 def export(
-    any_chain: "Chain",
+    any_chain: "sweepcheck.Chain",
     out: Output,
-    file: Annotated[
-        Path | None, typer.Option("-o", "--output", metavar="FILE", help="By default standard output.")
-    ] = None,
+    file: Annotated[Path | None, option("FILE", "By default standard output.", "-o", "--output")] = None,
     format: Annotated[
-        str | None,
-        typer.Option(
-            "--format", metavar="FORMAT", help="prism, mtx or mtx-exact. By default as FILE's ending."
-        ),
+        str | None, option("FORMAT", "prism, mtx or mtx-exact. By default as FILE's ending.")
     ] = None,
     start: Annotated[
-        str | None,
-        typer.Option(
-            "--start",
-            metavar="START",
-            help="Of a model: first (the default), C,C,…, or worst for every start.",
-        ),
+        str | None, option("START", "Of a model: first (the default), C,C,…, or worst for every start.")
     ] = None,
-    power: Annotated[
-        int | None, typer.Option("--power", metavar="M", help="The matrix's M-th power.")
-    ] = None,
-    steps: Annotated[int | None, typer.Option("--steps", metavar="N", help="The matrix of N steps.")] = None,
+    power: Annotated[int | None, option("M", "The matrix's M-th power.")] = None,
+    steps: Annotated[int | None, option("N", "The matrix of N steps.")] = None,
 ) -> None:
     """The chain as a PRISM model, or its matrix as Matrix Market.
 
@@ -47,6 +29,6 @@ def export(
     """
     result = sweepcheck.export(any_chain, file, format=format, start=start, power=power, steps=steps)
     if file:
-        out.show(result, describe)
+        out.show(result)
     else:
-        out.show(vars(result), lambda _, style: [result.text])
+        out.show(vars(result), page=[result.text])

@@ -1,11 +1,9 @@
 from typing import Annotated
 
-import typer
-
 import sweepcheck
 from exact.budget import Limits
 from exact.graph import Graph
-from sweepcheck.cli.options import Order, Start, command
+from sweepcheck.cli.options import Order, Start, command, option
 from sweepcheck.cli.output import Output
 
 
@@ -13,9 +11,9 @@ from sweepcheck.cli.output import Output
 def formula(
     graph: Graph,
     limits: Limits,
-    out: Output,
-    steps: Annotated[int | None, typer.Option(metavar="N", help="TV after N steps.")] = None,
-    sweeps: Annotated[int | None, typer.Option(metavar="M", help="TV after M sweeps.")] = None,
+    page_out: Output,
+    steps: Annotated[int | None, option("N", "TV after N steps.")] = None,
+    sweeps: Annotated[int | None, option("M", "TV after M sweeps.")] = None,
     order: Order = None,
     start: Start = "first",
 ) -> None:
@@ -26,7 +24,5 @@ def formula(
 
     Example: sweepcheck formula 0-1 --steps 4
     """
-    from sweepcheck.questions.every_q.page import describe_formula
-
     result = sweepcheck.formula(graph, steps, sweeps=sweeps, order=order, start=start, limits=limits)
-    out.show(result, describe_formula)
+    page_out.show(result)

@@ -1,41 +1,24 @@
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+import sweepcheck
 from exact.errors import InputError
 from sweepcheck.chains import inputs
-from sweepcheck.cli.options import Plot, command
+from sweepcheck.cli.options import Plot, command, option
 from sweepcheck.cli.output import Output
-from sweepcheck.questions.states import matrix as render
-
-if TYPE_CHECKING:
-    from sweepcheck.chains.chain import Chain
-
-
-class Format(StrEnum):
-    table = "table"
-    json = "json"
-    csv = "csv"
-    latex = "latex"
+from sweepcheck.output.words import Style
 
 
 @command
 def matrix(
-    any_chain: "Chain",
-    out: Output,
-    power: Annotated[
-        int | None, typer.Option(metavar="M", help="The matrix of M sweeps, or of M random steps.")
-    ] = None,
-    steps: Annotated[int | None, typer.Option(metavar="N", help="The matrix of N steps.")] = None,
-    factor: Annotated[str | None, typer.Option(metavar="V", help="The matrix of one step at V.")] = None,
+    any_chain: "sweepcheck.Chain",
+    table_out: Output,
+    power: Annotated[int | None, option("M", "The matrix of M sweeps, or of M random steps.")] = None,
+    steps: Annotated[int | None, option("N", "The matrix of N steps.")] = None,
+    factor: Annotated[str | None, option("V", "The matrix of one step at V.")] = None,
     factors: Annotated[bool, typer.Option("--factors", help="Also show each single-site factor.")] = False,
-    start: Annotated[
-        str | None, typer.Option(metavar="START", help="Only the row of first or C,C,….")
-    ] = None,
-    form: Annotated[
-        Format, typer.Option("--format", case_sensitive=False, help="How to write it.")
-    ] = Format.table,
+    start: Annotated[str | None, option("START", "Only the row of first or C,C,….")] = None,
     plot: Plot = None,
 ) -> None:
     """The transition matrix of one sweep, in exact rationals.
@@ -44,19 +27,16 @@ def matrix(
 
     Example: sweepcheck matrix path:2 -q 3 --factors --format latex
     """
-    if out.as_json and form in (Format.csv, Format.latex):
-        raise InputError(f"--json and --format {form} ask for different things")
+    from sweepcheck.questions.states.matrix import MatrixView
+
     graph, result = any_chain.instance.graph, any_chain.matrix(power, steps=steps)
     if factor is not None:
         vertices = inputs.vertices(graph, factor, "--factor")
         if len(vertices) != 1 or power is not None or steps is not None:
             raise InputError("--factor takes one vertex, and neither --power nor --steps")
         result = result.factor(graph.labels[vertices[0]])
-    view = render.View(result, None if start is None else any_chain.coloring(start), factors)
-    out.save_plot(result, plot)
-    if out.as_json or form is Format.json:
-        out.write_json(render.data(view))
-    elif form is Format.table:
-        out.show(view, render.describe)
-    else:
-        out.write(render.as_csv(view) if form is Format.csv else render.as_latex(view))
+    if table_out.form == "latex":
+        table_out.style = Style(exact=True)
+    view = MatrixView(result, None if start is None else any_chain.coloring(start), factors)
+    table_out.save_plot(result, plot)
+    table_out.show(view)

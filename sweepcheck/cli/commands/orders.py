@@ -1,16 +1,10 @@
-from typing import TYPE_CHECKING
-
 import sweepcheck
 from sweepcheck.cli.options import Eps, Start, command
 from sweepcheck.cli.output import Output
-from sweepcheck.questions.orders import describe
-
-if TYPE_CHECKING:
-    from sweepcheck.chains.chain import Chain
 
 
 @command
-def orders(chain: "Chain", out: Output, eps: Eps = "1/4", start: Start = "worst") -> None:
+def orders(chain: "sweepcheck.Chain", table_out: Output, eps: Eps = "1/4", start: Start = "worst") -> None:
     """The best and the worst sweep order.
 
     Finds the shortest and the longest exact mixing time in steps over all orders of the vertices.
@@ -18,4 +12,4 @@ def orders(chain: "Chain", out: Output, eps: Eps = "1/4", start: Start = "worst"
     Example: sweepcheck orders cycle:6 -q 4 --eps 1/100
     """
     result = sweepcheck.orders(chain, eps, start)
-    out.show(result, describe, result.status)
+    table_out.show(result, result.status)

@@ -1,25 +1,19 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import Annotated
 
 import sweepcheck
-from sweepcheck.cli.options import Eps, Start, command
+from sweepcheck.cli.options import Eps, Start, command, option
 from sweepcheck.cli.output import Output
-from sweepcheck.questions.report.summary import describe
-
-if TYPE_CHECKING:
-    from sweepcheck.chains.chain import Chain
 
 
 @command
 def report(
-    chain: "Chain",
+    chain: "sweepcheck.Chain",
     out: Output,
-    file: Annotated[Path, typer.Option("-o", "--output", metavar="FILE.html", help="The page to write.")],
+    file: Annotated[Path, option("FILE.html", "The page to write.", "-o", "--output")],
     eps: Eps = "1/100",
     start: Start = "worst",
-    sweeps: Annotated[int, typer.Option(metavar="M", help="How far the curve and the audit run.")] = 5,
+    sweeps: Annotated[int, option("M", "How far the curve and the audit run.")] = 5,
 ) -> None:
     """Everything about one instance, as one HTML page.
 
@@ -31,4 +25,4 @@ def report(
     result = sweepcheck.report(
         chain, file, eps=eps, start=start, sweeps=sweeps, exact=out.style.exact, digits=out.style.digits
     )
-    out.show(result, describe)
+    out.show(result)

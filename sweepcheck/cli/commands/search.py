@@ -59,12 +59,13 @@ def search(
 
     Example: sweepcheck search "t_mix(1/4) <= 2*k" --where "q >= d+2"
     """
-    from sweepcheck.output.figures import picture_format, save
-    from sweepcheck.searching.page import describe, describe_claims
+    from sweepcheck.output.figures import picture_format
+    from sweepcheck.searching.page import claims_page
     from sweepcheck.searching.table import save_table, table_format
 
     if listing:
-        out.show({"claims": list(sweepcheck.claims().values())}, describe_claims)
+        claims = {"claims": list(sweepcheck.claims().values())}
+        out.show(claims, page=claims_page(claims, out.style))
     if claim is None:
         raise InputError("give a claim, or --list to see them")
     _check_outputs([table, certificate, plot, resume])
@@ -97,14 +98,10 @@ def search(
         save_table(result, table)
     if certificate and result.witness:
         sweepcheck.save_certificate(result, certificate)
-    if plot and result.witness:
-        from sweepcheck.questions.states.drawing import draw_counterexample
-
-        save(lambda ax: draw_counterexample(result, ax), plot)
     if (certificate or plot) and not result.witness:
         out.close()
         typer.echo("There is no counterexample, so no certificate or picture was written.", err=True)
-    out.show(result, describe, result.status)
+    out.show(result, result.status, plot if result.witness else None)
 
 
 def _check_outputs(outputs: list[Path | None]) -> None:

@@ -1,21 +1,15 @@
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import Annotated
 
 import sweepcheck
-from sweepcheck.cli.options import command
+from sweepcheck.cli.options import command, option
 from sweepcheck.cli.output import Output
-from sweepcheck.questions.spectrum import describe
-
-if TYPE_CHECKING:
-    from sweepcheck.chains.chain import Chain
 
 
 @command
 def spectrum(
-    any_chain: "Chain",
-    out: Output,
-    count: Annotated[int, typer.Option("--count", metavar="N", help="The most eigenvalues to list.")] = 6,
+    any_chain: "sweepcheck.Chain",
+    table_out: Output,
+    count: Annotated[int, option("N", "The most eigenvalues to list.")] = 6,
 ) -> None:
     """The eigenvalues of one sweep.
 
@@ -24,4 +18,4 @@ def spectrum(
 
     Example: sweepcheck spectrum complete:3 -q 9
     """
-    out.show(sweepcheck.spectrum(any_chain, count), describe)
+    table_out.show(sweepcheck.spectrum(any_chain, count))

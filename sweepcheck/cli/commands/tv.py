@@ -1,26 +1,20 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from sweepcheck.cli.options import Plot, Start, command
+import sweepcheck
+from exact.errors import InputError
+from sweepcheck.cli.options import Plot, Start, command, option
 from sweepcheck.cli.output import Output
-from sweepcheck.questions.curve.page import describe
-
-if TYPE_CHECKING:
-    from sweepcheck.chains.chain import Chain
 
 
 @command
 def tv(
-    any_chain: "Chain",
-    out: Output,
-    sweeps: Annotated[
-        int | None, typer.Option(metavar="M", help="Show each of M sweeps. By default 5.")
-    ] = None,
-    steps: Annotated[int | None, typer.Option(metavar="N", help="Show each of N steps.")] = None,
-    updates: Annotated[
-        str | None, typer.Option(metavar="V,V,…", help="Update these vertices in turn.")
-    ] = None,
+    any_chain: "sweepcheck.Chain",
+    table_out: Output,
+    sweeps: Annotated[int | None, option("M", "Show each of M sweeps. By default 5.")] = None,
+    steps: Annotated[int | None, option("N", "Show each of N steps.")] = None,
+    updates: Annotated[str | None, option("V,V,…", "Update these vertices in turn.")] = None,
     start: Start = "first",
     distribution: Annotated[
         bool, typer.Option("--distribution", help="Also print the last law itself.")
@@ -31,7 +25,9 @@ def tv(
 
     Example: sweepcheck tv petersen -q 19 --sweeps 5
     """
+    if distribution and table_out.form == "csv":
+        raise InputError("CSV holds one table, the curve. For the law use --json, or matrix --start")
     if sweeps is None and steps is None and updates is None:
         sweeps = 5
     result = any_chain.tv(sweeps=sweeps, steps=steps, updates=updates, start=start, distribution=distribution)
-    out.show(result, describe, plot=plot)
+    table_out.show(result, plot=plot)

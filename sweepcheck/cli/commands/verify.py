@@ -21,7 +21,5 @@ def verify(
 
     Example: sweepcheck verify counterexample.json
     """
-    from sweepcheck.certificates.page import describe
-
     result = sweepcheck.verify(source, sweepcheck.Limits(effort=effort, progress=out.progress))
-    out.show(result, describe, result.verdict)
+    out.show(result, result.verdict)

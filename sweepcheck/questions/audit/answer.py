@@ -9,12 +9,13 @@ from exact.coupling.ladder import Ladder, ladders, theorem_applies
 from exact.coupling.trace import Trace
 from exact.graph import Coloring
 from exact.instance import Instance
+from exact.shown import Shown
 from sweepcheck.chains import inputs
 from sweepcheck.chains.chain import Chain, instance_of
 
 
 @dataclass(frozen=True)
-class Audit:
+class Audit(Shown):
     """The ladder after sweeps 1, 2, …, computed on `pair_orbits` orbits of pairs.
 
     `status` is `fails` if some rung whose hypothesis holds runs downwards. `costliest` is the last row's.

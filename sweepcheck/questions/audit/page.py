@@ -1,14 +1,14 @@
 """The ladder of the proof, and a traced run of its coupling."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
+from exact.coupling.ladder import Rung
+from exact.coupling.trace import Trace
 from exact.rationals import digits
-from sweepcheck.output.blocks import Block, Style, Table, instance_line, plural, steps_and_sweeps
-
-if TYPE_CHECKING:
-    from exact.coupling.ladder import Rung
-    from exact.coupling.trace import Trace
-    from sweepcheck.questions.audit.answer import Audit
+from sweepcheck.output.page import Page, Table
+from sweepcheck.output.records import Records, fields
+from sweepcheck.output.words import Style, instance_line, plural, steps_and_sweeps
+from sweepcheck.questions.audit.answer import Audit
 
 QUANTITIES = {
     "tv": "TV from ρ",
@@ -29,25 +29,24 @@ RUNGS = {
     "counting": "union → counting",
     "theorem": "counting → theorem",
 }
+_NOTES = {"holds": "", "fails": " (FAILS)", "not-applicable": " (not applicable)"}
+_TRACE = ["step", "sweep", "vertex", "permutation", "B₀", "B₁", "B₂", "P(fail)", "takes", "result", "X", "X′"]
 
 
-def describe(audit: "Audit", style: Style) -> list[Block]:
+def page(audit: Audit, style: Style) -> Page:
     names = [name for name in QUANTITIES if getattr(audit.rows[0], name) is not None]
-    blocks: list[Block] = [instance_line(audit.instance, style), _answer(audit, style), _start(audit, style)]
+    blocks: Page = [instance_line(audit.instance, style), _answer(audit, style), _start(audit, style)]
     if not audit.theorem_applies:
         blocks.append(_hypothesis(audit))
     blocks += [
         Table(
             ["sweep", *names],
-            [[str(row.sweep), *(style.number(getattr(row, name)) for name in names)] for row in audit.rows],
+            [[str(row.sweep), *style.numbers([getattr(row, name) for name in names])] for row in audit.rows],
             "The ladder after each sweep",
         ),
         Table(
             ["sweep", *(RUNGS[name] for name in names[1:]), "costliest"],
-            [
-                [str(row.sweep), *(_cell(rung, style) for rung in row.rungs), row.costliest or "none"]
-                for row in audit.rows
-            ],
+            [[str(row.sweep), *_factors(row.rungs, style), row.costliest or "none"] for row in audit.rows],
             "The factor lost at each rung",
         ),
     ]
@@ -60,19 +59,15 @@ def describe(audit: "Audit", style: Style) -> list[Block]:
             )
         )
     blocks.append(Table(["name", "quantity"], [[name, QUANTITIES[name]] for name in names]))
-    return blocks + (describe_trace(audit.trace, style)[1:] if audit.trace else [])
+    return blocks + (trace_page(audit.trace, style)[1:] if audit.trace else [])
 
 
-def _factor(rung: "Rung", style: Style) -> str:
-    return "∞" if rung.factor is None else style.number(rung.factor)
+def _factors(rungs: Sequence[Rung], style: Style) -> list[str]:
+    finite = iter(style.numbers([rung.factor for rung in rungs if rung.factor is not None]))
+    return [("∞" if rung.factor is None else next(finite)) + _NOTES[rung.status] for rung in rungs]
 
 
-def _cell(rung: "Rung", style: Style) -> str:
-    note = {"holds": "", "fails": " (FAILS)", "not-applicable": " (not applicable)"}[rung.status]
-    return _factor(rung, style) + note
-
-
-def _answer(audit: "Audit", style: Style) -> str:
+def _answer(audit: Audit, style: Style) -> str:
     for row in audit.rows:
         for rung in row.rungs:
             if rung.status == "fails":
@@ -83,18 +78,18 @@ def _answer(audit: "Audit", style: Style) -> str:
         if rung.name == last.costliest:
             return (
                 f"{when} the costliest rung is {RUNGS[rung.name]}, {LOSSES[rung.name]}: "
-                f"it loses a factor of {_factor(rung, style)}."
+                f"it loses a factor of {_factors([rung], style)[0]}."
             )
     return f"{when} no rung that applies loses anything."
 
 
-def _start(audit: "Audit", style: Style) -> str:
+def _start(audit: Audit, style: Style) -> str:
     if audit.start == "worst":
         return "X′ starts from ρ. Each quantity is its maximum over the starts of X."
     return f"X starts from {style.listing(audit.start)} and X′ from ρ."
 
 
-def _hypothesis(audit: "Audit") -> str:
+def _hypothesis(audit: Audit) -> str:
     q, d = audit.instance.q, audit.instance.graph.max_degree
     if not d:
         return "The theorem is not applicable: with d = 0 its bound is undefined."
@@ -104,7 +99,7 @@ def _hypothesis(audit: "Audit") -> str:
     )
 
 
-def describe_trace(trace: "Trace", style: Style) -> list[Block]:
+def trace_page(trace: Trace, style: Style) -> Page:
     k, q = trace.instance.k, trace.instance.q
     if trace.met is None:
         outcome = f"the copies still differ after {steps_and_sweeps(len(trace.steps), k)}"
@@ -128,24 +123,18 @@ def describe_trace(trace: "Trace", style: Style) -> list[Block]:
         ]
         for step in trace.steps
     ]
-    header = [
-        "step",
-        "sweep",
-        "vertex",
-        "permutation",
-        "B₀",
-        "B₁",
-        "B₂",
-        "P(fail)",
-        "takes",
-        "result",
-        "X",
-        "X′",
-    ]
     return [
         instance_line(trace.instance, style),
         f"In the run with seed {trace.seed}, {outcome}.",
         "Each copy takes the first colour in the permutation that no neighbour has in that copy.",
         "B₀ colours are free in both copies, B₁ in exactly one and B₂ in neither, so P(fail) = B₁/(B₀+B₁).",
-        Table(header, rows, "The run, with both colourings after each step"),
+        Table(_TRACE, rows, "The run, with both colourings after each step"),
     ]
+
+
+def records(audit: Audit) -> Records:
+    return fields(audit.rows, "sweep", *QUANTITIES, "costliest")
+
+
+def trace_records(trace: Trace) -> Records:
+    return [vars(step) for step in trace.steps]

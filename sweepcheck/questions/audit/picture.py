@@ -3,9 +3,9 @@
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from sweepcheck.output.blocks import Style
 from sweepcheck.output.captions import label_axes, start_name
 from sweepcheck.output.scale import LogScale, log10
+from sweepcheck.output.words import Style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

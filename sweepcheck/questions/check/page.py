@@ -1,12 +1,9 @@
 """The verdict on Theorem 8.1, for people."""
 
-from typing import TYPE_CHECKING
-
-from sweepcheck.output.blocks import Block, Style, Table, instance_line, plural
+from sweepcheck.output.page import Page, Table
+from sweepcheck.output.words import Style, instance_line, plural
 from sweepcheck.questions import mixing
-
-if TYPE_CHECKING:
-    from symbolic.bounds.theorem import Check
+from symbolic.bounds.theorem import Check
 
 _METHODS = {
     "exact-tv": "exact TV",
@@ -22,21 +19,21 @@ _VERDICTS = {
 }
 
 
-def describe(result: "Check", style: Style) -> list[Block]:
+def page(result: Check, style: Style) -> Page:
     if result.eps is not None:
         scope = f" at ε {style.equals(result.eps)}"
     else:
         scope = " for every ε in (0, 1)" if result.verdict == "holds" else ""
-    start = "the worst start" if result.start == "worst" else f"the start {style.listing(result.start)}"
+    start = style.start(result.start)
     if result.start != "worst" and result.verdict != "not-applicable":
         scope = f" from {start}{scope}"  # The sentence gets quoted, and the theorem speaks of every start.
     shown = result.witness or result
     answer = f"Theorem 8.1 {_VERDICTS[result.verdict]} this instance{scope}"
     if shown.bound is not None and shown.mixing is not None:
         at = f"at ε {style.equals(shown.mixing.eps)} " if result.witness else ""
-        needs = mixing.duration(shown.mixing)
+        needs = mixing.needed(shown.mixing)
         answer += f": {at}it allows {_allowance(shown, style)} steps, and the chain needs {needs}"
-    blocks: list[Block] = [instance_line(result.instance, style), answer + "."]
+    blocks: Page = [instance_line(result.instance, style), answer + "."]
     if shown.reason:
         blocks.append(shown.reason)
     rows = [[h.statement, "yes" if h.holds else "no", h.detail] for h in result.hypotheses]
@@ -48,7 +45,7 @@ def describe(result: "Check", style: Style) -> list[Block]:
     return [*blocks, *_one_epsilon(shown, style), *_every_epsilon(result, style)]
 
 
-def _allowance(result: "Check", style: Style) -> str:
+def _allowance(result: Check, style: Style) -> str:
     """The bound to one decimal, unless that would seem to say the opposite of the verdict."""
     assert result.bound is not None and result.bound_floor is not None
     if abs(result.bound_floor) > 10**12:
@@ -58,8 +55,8 @@ def _allowance(result: "Check", style: Style) -> str:
     return f"≈ {result.bound:.1f}"
 
 
-def _one_epsilon(result: "Check", style: Style) -> list[Block]:
-    blocks: list[Block] = []
+def _one_epsilon(result: Check, style: Style) -> Page:
+    blocks: Page = []
     if result.bound_floor is not None:
         blocks.append(f"The bound, rounded down exactly: {plural(result.bound_floor, 'step')}.")
     if result.ratio is not None:
@@ -70,7 +67,7 @@ def _one_epsilon(result: "Check", style: Style) -> list[Block]:
     return blocks
 
 
-def _every_epsilon(result: "Check", style: Style) -> list[Block]:
+def _every_epsilon(result: Check, style: Style) -> Page:
     if not result.sweeps:
         return []
     by_tv = result.method != "dobrushin"
@@ -83,9 +80,7 @@ def _every_epsilon(result: "Check", style: Style) -> list[Block]:
         ]
         for row in result.sweeps
     ]
-    blocks: list[Block] = [
-        Table(header, rows, "The theorem needs TV ≤ (k/d)·αᵐ after m sweeps, where α = 2d²/q.")
-    ]
+    blocks: Page = [Table(header, rows, "The theorem needs TV ≤ (k/d)·αᵐ after m sweeps, where α = 2d²/q.")]
     if result.contraction is not None:
         m = len(result.sweeps)
         factor = f"2w({m})" if by_tv else "max p_v"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from sweepcheck.output.blocks import Style, plural
 from sweepcheck.output.captions import label_axes, start_name
 from sweepcheck.output.scale import LogScale, log10
+from sweepcheck.output.words import Style, plural
 from sweepcheck.questions.curve.envelopes import Envelope, envelopes
 
 if TYPE_CHECKING:

@@ -6,22 +6,17 @@ from typing import Any
 from exact.budget import Budget, Limits
 from exact.errors import InputError, NoColoring
 from exact.rationals import digits
+from exact.shown import Shown
 from sweepcheck.chains import inputs
 from sweepcheck.chains.chain import Chain
 from sweepcheck.graphs import as_graph
-from sweepcheck.output.blocks import Style
-from sweepcheck.output.document import Node, Typeset
-from sweepcheck.questions.every_q.page import all_q_document, formula_document
 from symbolic.every_q import all_q, formulas
 
 _ANY_COLOR = 10**18
 """A q at which starts are read, so that `first` is as it is at large q."""
 
 
-class Formula(Typeset, formulas.Formula):
-    def document(self, style: Style) -> list[Node]:
-        return formula_document(self, style)
-
+class Formula(Shown, formulas.Formula):
     def at(self, q: int | str) -> Fraction:
         """Exact TV at any q: from the formula where it is valid, and from `below` elsewhere."""
         q = inputs.integer(q, "q", 1)
@@ -31,11 +26,6 @@ class Formula(Typeset, formulas.Formula):
         if value.tv is None:
             raise NoColoring(f"there is no TV at q = {digits(q)}: {value.note}")
         return value.tv
-
-
-class AllQ(Typeset, all_q.AllQ):
-    def document(self, style: Style) -> list[Node]:
-        return all_q_document(self, style)
 
 
 def formula(
@@ -72,7 +62,7 @@ def check_all_q(
     order: inputs.Vertices | None = None,
     degree_bound: int | None = None,
     limits: Limits | None = None,
-) -> AllQ:
+) -> all_q.AllQ:
     """Whether Theorem 8.1 holds on this graph for every q > 2d², every start and every ε in (0, 1).
 
     The verdict rests on exact TV alone, never on Dobrushin's bound. `degree_bound` is the theorem's d, taken
@@ -80,4 +70,4 @@ def check_all_q(
     """
     graph = as_graph(graph)
     d = graph.max_degree if degree_bound is None else inputs.integer(degree_bound, "the degree bound")
-    return AllQ(**vars(all_q.check_all_q(graph, inputs.order(graph, order), d, limits or Limits())))
+    return all_q.check_all_q(graph, inputs.order(graph, order), d, limits or Limits())

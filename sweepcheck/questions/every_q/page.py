@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from exact.rationals import digits
-from sweepcheck.output.blocks import Block, Style, Table, graph_line, plural, steps_and_sweeps
-from sweepcheck.output.document import Node, as_blocks, paragraph
-from sweepcheck.output.maths import RELATIONS, Math
+from sweepcheck.output.page import RELATIONS, Block, Math, Page, Table, abridged, paragraph
+from sweepcheck.output.words import Style, graph_line, plural, steps_and_sweeps
 from symbolic.bounds.theorem import Check
 from symbolic.every_q.all_q import AllQ
 from symbolic.every_q.formulas import Formula, Value
@@ -32,23 +31,22 @@ def rational_function(f: RationalFunction) -> Math:
     return Math(_respelt(str(f)).text, rf"\frac{{{top}}}{{{bottom}}}" if f.texts[1] else top)
 
 
-def _opening(result: Formula | AllQ, style: Style) -> list[Node]:
+def _opening(result: Formula | AllQ, style: Style) -> Page:
     line = f"{graph_line(result.graph)} Sweep order {style.listing(result.order)}."
     return [paragraph(text) for text in (line, *result.graph.notes)]
 
 
 def _table(header: Sequence[str], rows: list[list[str]], title: str, style: Style) -> Table:
     if len(rows) > _ROWS and not style.exact:
-        rows = [*rows[: _ROWS // 2], ["…"] * len(header), *rows[-5:]]
-        title += " --exact and --json list them all."
+        return abridged(Table(header, rows, f"{title} --exact and --json list them all."), _ROWS)
     return Table(header, rows, title)
 
 
-def formula_document(result: Formula, style: Style) -> list[Node]:
+def formula_page(result: Formula, style: Style) -> Page:
     worst = result.start == "worst"
-    start = "the worst start" if worst else f"the start {style.listing(result.start)}"
+    start = style.start(result.start)
     after = steps_and_sweeps(result.steps, result.graph.k)
-    nodes: list[Node] = [
+    nodes: Page = [
         *_opening(result, style),
         paragraph(f"After {after} from {start}, for every q ≥ {digits(result.valid_from)}, exactly:"),
         Math("TV = ", r"\mathrm{TV} = ") + rational_function(result.tv),
@@ -69,7 +67,7 @@ def _value_row(value: Value, style: Style) -> list[str]:
     return [q, tv, style.listing(value.start or ())]
 
 
-def all_q_document(result: AllQ, style: Style) -> list[Node]:
+def all_q_page(result: AllQ, style: Style) -> Page:
     d = f"with d = {digits(result.d)}"
     answer = {
         "holds": f"holds on this graph, {d}, for every q ≥ {digits(result.least_q)}, every start and every "
@@ -78,7 +76,7 @@ def all_q_document(result: AllQ, style: Style) -> list[Node]:
         "not-applicable": f"does not apply to this graph {d}, at any q.",
         "undecided": f"is undecided on this graph, {d}, for all q at once.",
     }[result.verdict]
-    nodes: list[Node] = [*_opening(result, style), paragraph(f"Theorem 8.1 {answer}")]
+    nodes: Page = [*_opening(result, style), paragraph(f"Theorem 8.1 {answer}")]
     if result.reason:
         nodes.append(paragraph(result.reason))
     if (witness := result.witness) and witness.mixing and witness.bound_floor is not None:
@@ -95,9 +93,9 @@ def all_q_document(result: AllQ, style: Style) -> list[Node]:
     return [*nodes, paragraph(f"Verdict: {result.verdict}{settled}.")]
 
 
-def _large_q(result: AllQ, low: int, style: Style) -> list[Node]:
+def _large_q(result: AllQ, low: int, style: Style) -> Page:
     last = result.sweeps[-1]
-    nodes: list[Node] = [
+    nodes: Page = [
         paragraph(
             "Let w(m) be worst-start TV after m sweeps, and ",
             _ALPHA,
@@ -130,11 +128,3 @@ def _check_row(check: Check, style: Style) -> list[str]:
         last = check.sweeps[-1]
         figures = [str(last.sweep), style.number(last.tv), style.number(last.bound)]
     return [digits(check.instance.q), check.verdict, *figures]
-
-
-def describe_formula(result: Formula, style: Style) -> list[Block]:
-    return as_blocks(formula_document(result, style))
-
-
-def describe_all_q(result: AllQ, style: Style) -> list[Block]:
-    return as_blocks(all_q_document(result, style))

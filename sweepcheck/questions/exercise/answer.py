@@ -9,9 +9,7 @@ from exact.budget import Budget
 from exact.errors import TooLarge
 from exact.graph import Coloring
 from exact.instance import Instance
-from sweepcheck.output.blocks import Style
-from sweepcheck.output.document import Node, Typeset
-from sweepcheck.questions.exercise.page import exercise_document
+from exact.shown import Shown
 from symbolic.proof.stationarity import Identity, identities
 
 if TYPE_CHECKING:
@@ -51,7 +49,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Exercise(Typeset):
+class Exercise(Shown):
     """The algebra of the general solution and, for an instance, its example or the `refusal` of that."""
 
     status: Literal["proved", "refuted", "too-large"]
@@ -59,9 +57,6 @@ class Exercise(Typeset):
     instance: Instance | None = None
     example: Example | None = None
     refusal: str | None = None
-
-    def document(self, style: Style) -> list[Node]:
-        return exercise_document(self, style)
 
 
 def exercise(chain: "Chain | None" = None) -> Exercise:

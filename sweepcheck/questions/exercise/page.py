@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from exact.instance import Instance
-from sweepcheck.output.blocks import Style, Table, instance_line, plural
-from sweepcheck.output.document import Heading, Items, Node, Paragraph, paragraph
-from sweepcheck.output.maths import RELATIONS, Math, equals, formula
+from sweepcheck.output.maths import equals, formula
+from sweepcheck.output.page import RELATIONS, Heading, Items, Math, Page, Paragraph, Table, paragraph
+from sweepcheck.output.words import Style, instance_line, plural
 from symbolic.proof.stationarity import Identity
 
 if TYPE_CHECKING:
@@ -32,13 +32,13 @@ def _math(text: str) -> Math:
     return Math(text, text.translate(_LATEX))
 
 
-def _algebra(step: Identity) -> list[Node]:
+def _algebra(step: Identity) -> Page:
     line = RELATIONS["=="].join([formula(term) for term in step.terms])
     return [line] if step.verified else [line, paragraph("sympy finds that this line is FALSE.")]
 
 
-def exercise_document(result: "Exercise", style: Style) -> list[Node]:
-    nodes: list[Node] = [Heading("The uniform distribution is stationary", 1)]
+def page(result: "Exercise", style: Style) -> Page:
+    nodes: Page = [Heading("The uniform distribution is stationary", 1)]
     if result.instance:
         nodes += [paragraph(instance_line(result.instance, style)), _answer(result)]
     nodes += _solution(*result.steps)
@@ -59,7 +59,7 @@ def _answer(result: "Exercise") -> Paragraph:
     )
 
 
-def _solution(balance: Identity, step: Identity, sweep: Identity) -> list[Node]:
+def _solution(balance: Identity, step: Identity, sweep: Identity) -> Page:
     checked = all(identity.verified for identity in (balance, step, sweep))
     return [
         Heading("The exercise"),
@@ -124,7 +124,7 @@ def _solution(balance: Identity, step: Identity, sweep: Identity) -> list[Node]:
     ]
 
 
-def _example(instance: Instance, example: "Example", style: Style) -> list[Node]:
+def _example(instance: Instance, example: "Example", style: Style) -> Page:
     z = example.colorings
     rows = [
         [
@@ -137,7 +137,7 @@ def _example(instance: Instance, example: "Example", style: Style) -> list[Node]
         for at in example.vertices
         for fibres in at.fibres
     ]
-    nodes: list[Node] = [
+    nodes: Page = [
         Heading("On this graph"),
         paragraph(
             f"It has {plural(z, 'proper colouring')}, each written as its colours at the vertices "
@@ -156,8 +156,8 @@ def _states(colorings: Iterable[tuple[int, ...]], style: Style) -> list[str]:
     return [f"({style.listing(x)})" for x in colorings]
 
 
-def _stationary(example: "Example", style: Style) -> list[Node]:
-    nodes: list[Node] = [Heading("The sweep", 3)]
+def _stationary(example: "Example", style: Style) -> Page:
+    nodes: Page = [Heading("The sweep", 3)]
     if not example.stationary:
         return [*nodes, _prose("Here $ρP ≠ ρ$.")]
     if example.states is None or example.rows is None or example.after is None:
@@ -175,7 +175,7 @@ def _stationary(example: "Example", style: Style) -> list[Node]:
     ]
 
 
-def _reversible(example: "Example", style: Style) -> list[Node]:
+def _reversible(example: "Example", style: Style) -> Page:
     heading = Heading("Is the sweep reversible?", 3)
     if example.reversible:
         return [heading, _prose("Here it happens to be: $P(x,y) = P(y,x)$ for all colourings $x$ and $y$.")]

@@ -9,6 +9,7 @@ from exact.budget import Budget
 from exact.errors import InputError
 from exact.graph import Coloring
 from exact.instance import Instance
+from exact.shown import Shown
 from sweepcheck.chains import inputs
 from sweepcheck.chains.chain import Chain
 from sweepcheck.output.files import write_whole
@@ -23,7 +24,7 @@ _ENDINGS: dict[str, Format] = {".prism": "prism", ".pm": "prism", ".mtx": "mtx",
 
 
 @dataclass(frozen=True)
-class Export:
+class Export(Shown):
     """`text` is the file. A model has a `start`; a matrix has `colorings` rows, and covers `steps` steps."""
 
     instance: Instance

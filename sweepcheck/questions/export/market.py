@@ -7,7 +7,7 @@ import textwrap
 from typing import TYPE_CHECKING, Any
 
 from exact.rationals import digits
-from sweepcheck.output.blocks import graph_line, plural
+from sweepcheck.output.words import graph_line, plural
 
 if TYPE_CHECKING:
     from exact.analyses.matrix import TransitionMatrix

@@ -1,14 +1,11 @@
 """What an export wrote."""
 
-from typing import TYPE_CHECKING
-
-from sweepcheck.output.blocks import Block, Style, instance_line, plural
-
-if TYPE_CHECKING:
-    from sweepcheck.questions.export.answer import Export
+from sweepcheck.output.page import Page
+from sweepcheck.output.words import Style, instance_line, plural
+from sweepcheck.questions.export.answer import Export
 
 
-def describe(result: "Export", style: Style) -> list[Block]:
+def page(result: Export, style: Style) -> Page:
     if result.start is None:
         entries = "floats, so approximate" if result.format == "mtx" else "exact numerators"
         what = (

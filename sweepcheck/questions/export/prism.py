@@ -7,7 +7,7 @@ import json
 
 from exact.graph import Coloring
 from exact.instance import Instance
-from sweepcheck.output.blocks import graph_line
+from sweepcheck.output.words import graph_line
 
 
 def model_size(instance: Instance) -> int:

@@ -8,19 +8,17 @@ from typing import SupportsIndex
 
 from exact.budget import Limits
 from exact.errors import InputError
+from exact.shown import Shown
 from sweepcheck.chains import inputs
-from sweepcheck.output.blocks import Style
-from sweepcheck.output.document import Node, Typeset
-from sweepcheck.questions.proof import page as documents
+from sweepcheck.questions.proof import page  # noqa: F401  It tells `to_data` how to write these results.
 from symbolic.proof import arguments, derivation
 from symbolic.prover import decide as prover
 from symbolic.prover import relations
 from symbolic.prover.reading import read_link, read_relations
 
 
-class _Link(Typeset, relations.Link):
-    def document(self, style: Style) -> list[Node]:
-        return documents.link_document(self)
+class _Link(Shown, relations.Link):
+    pass
 
 
 class Link(_Link):
@@ -42,20 +40,15 @@ class Link(_Link):
         super().__init__(**vars(read_link(statement, hypotheses, name, reason, integers)))
 
 
-class Proof(Typeset, prover.Proof):
-    def document(self, style: Style) -> list[Node]:
-        return documents.proof_document(self, style)
+class Proof(Shown, prover.Proof):
+    pass
 
 
-class ChainProof(Typeset, prover.ChainProof):
-    def document(self, style: Style) -> list[Node]:
-        return documents.chain_document(self, style)
+class ChainProof(Shown, prover.ChainProof):
+    pass
 
 
-class Derivation(Typeset, derivation.Derivation):
-    def document(self, style: Style) -> list[Node]:
-        return documents.derivation_document(self, style)
-
+class Derivation(Shown, derivation.Derivation):
     def link(self, name: str) -> prover.Proof:
         """The link of that name, with its verdict."""
         for proof in self.links:

@@ -6,10 +6,19 @@ from typing import Any
 
 import sympy
 
-from sweepcheck.output.blocks import Style, plural
 from sweepcheck.output.data import to_data
-from sweepcheck.output.document import Heading, Items, Node, Paragraph, Sentence, paragraph
-from sweepcheck.output.maths import COMMA, RELATIONS, Math, equals, formula, name, number, relation
+from sweepcheck.output.maths import COMMA, equals, formula, name, number, relation
+from sweepcheck.output.page import (
+    RELATIONS,
+    Heading,
+    Items,
+    Math,
+    Page,
+    Paragraph,
+    Sentence,
+    paragraph,
+)
+from sweepcheck.output.words import Style, plural
 from symbolic.proof.derivation import Derivation
 from symbolic.proof.figures import Filled, Numbers
 from symbolic.proof.pitfalls import DEGREE, Breakage
@@ -18,16 +27,16 @@ from symbolic.prover.relations import ZERO, Expr, Link, Relation
 from symbolic.prover.signs import Line
 
 
-def link_document(link: Link) -> list[Node]:
-    nodes: list[Node] = [relation(link.statement)]
+def link_page(link: Link, style: Style) -> Page:
+    nodes: Page = [relation(link.statement)]
     if link.hypotheses:
         nodes.append(paragraph("Given ", *_listed(link.hypotheses), "."))
     return [*nodes, paragraph(link.reason)] if link.reason else nodes
 
 
-def proof_document(proof: Proof, style: Style) -> list[Node]:
+def proof_page(proof: Proof, style: Style) -> Page:
     title = f"Link {proof.name}" if proof.name else "Link"
-    nodes = [Heading(f"{title}: {_verdict(proof)}", 3), *link_document(proof.link)]
+    nodes = [Heading(f"{title}: {_verdict(proof)}", 3), *link_page(proof.link, style)]
     if proof.note:
         nodes.append(paragraph(proof.note))
     if proof.countermodel:
@@ -43,19 +52,19 @@ def proof_document(proof: Proof, style: Style) -> list[Node]:
     return nodes
 
 
-def chain_document(chain: ChainProof, style: Style) -> list[Node]:
+def chain_page(chain: ChainProof, style: Style) -> Page:
     opening = {
         "proved": "The chain is proved, and gives",
         "refuted": "A link is false, so the chain does not show that",
     }.get(chain.status, "It is undecided whether the chain shows that")
-    nodes = [paragraph(opening), *link_document(chain.conclusion)]
+    nodes = [paragraph(opening), *link_page(chain.conclusion, style)]
     nodes += [paragraph(chain.note)] if chain.note else []
-    return nodes + [node for proof in chain.links for node in proof_document(proof, style)]
+    return nodes + [node for proof in chain.links for node in proof_page(proof, style)]
 
 
-def derivation_document(result: Derivation, style: Style) -> list[Node]:
+def derivation_page(result: Derivation, style: Style) -> Page:
     sound = result.status in ("checked", "not-applicable")
-    nodes: list[Node] = [
+    nodes: Page = [
         Heading(f"{result.title}, link by link", 1),
         paragraph(
             f"{result.title}, as derived. If "
@@ -81,7 +90,7 @@ def derivation_document(result: Derivation, style: Style) -> list[Node]:
         nodes += _numbers(result.numbers, sound, style)
     nodes += [Items(_tally(result.links)), Heading("The links"), paragraph(result.setting)]
     for proof in result.links:
-        heading, statement, *rest = proof_document(proof, style)
+        heading, statement, *rest = proof_page(proof, style)
         filled = _filled(proof, result.numbers.links[proof.name], style) if result.numbers else []
         nodes += [heading, statement, *filled, *rest]
     nodes += [
@@ -183,7 +192,7 @@ def _distance(distance: Expr, sound: bool) -> Sentence:
     return ["" if sound else "it would give ", relation(Relation(sympy.Symbol("TV"), "<=", distance)), "."]
 
 
-def _numbers(numbers: Numbers, sound: bool, style: Style) -> list[Node]:
+def _numbers(numbers: Numbers, sound: bool, style: Style) -> Page:
     parts: list[str | Math] = ["With ", _values(numbers.values, style), ": "]
     if numbers.unmet:
         verb = "fails" if len(numbers.unmet) == 1 else "fail"
@@ -208,7 +217,7 @@ def _numbers(numbers: Numbers, sound: bool, style: Style) -> list[Node]:
     return [Paragraph(parts)]
 
 
-def _filled(proof: Proof, filled: Filled, style: Style) -> list[Node]:
+def _filled(proof: Proof, filled: Filled, style: Style) -> Page:
     if filled.undefined:
         return [paragraph("With the numbers it is undefined.")]
     if relation(filled.statement) == relation(proof.link.statement):

@@ -3,56 +3,30 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import TypeVar
 
-from exact.analyses.matrix import TransitionMatrix
 from exact.analyses.mixing import MixingTime
-from exact.analyses.structure import Structure
 from exact.budget import Limits
 from exact.errors import InputError, TooLarge
 from exact.instance import Instance
 from sweepcheck.chains import inputs
 from sweepcheck.chains.chain import Chain, Curve, instance_of
-from sweepcheck.output.blocks import Style
 from sweepcheck.output.files import write_whole
-from sweepcheck.questions.audit.answer import Audit, audit
+from sweepcheck.output.words import Style
+from sweepcheck.questions.audit.answer import audit
+from sweepcheck.questions.bounds import bounds
 from sweepcheck.questions.check.answer import check
-from sweepcheck.questions.comparison import bounds
 from sweepcheck.questions.proof.answer import Derivation, derive
-from sweepcheck.questions.report.page import page
-from symbolic.bounds.table import Bounds
-from symbolic.bounds.theorem import Check, Verdict
+from sweepcheck.questions.report.page import as_html
+from sweepcheck.questions.report.result import Report
 
 T = TypeVar("T")
 
 _TINY = 150
 """Up to this many colourings, the report shows the matrix and the recolouring graph."""
-
-
-@dataclass(frozen=True)
-class Report:
-    """`verdict` is on Theorem 8.1 for every ε, and `mixing` is the truth at `eps`. `html` is the page.
-
-    A part that is None has its reason in `out_of_reach`, except `matrix`, which only a tiny chain has.
-    """
-
-    instance: Instance
-    eps: Fraction
-    path: str | None
-    verdict: Verdict
-    mixing: MixingTime
-    out_of_reach: dict[str, str]
-    check: Check = field(repr=False)
-    bounds: Bounds = field(repr=False)
-    structure: Structure | None = field(repr=False)
-    matrix: TransitionMatrix | None = field(repr=False)
-    curve: Curve | None = field(repr=False)
-    audit: Audit | None = field(repr=False)
-    derivation: Derivation | None = field(repr=False)
-    html: str = field(repr=False, default="")
 
 
 def report(
@@ -99,7 +73,7 @@ def report(
         instance, epsilon, name, verdict.verdict, table.mixing, out_of_reach,
         verdict, table, structure, matrix, curve, ladder, derivation,
     )  # fmt: skip
-    result = replace(result, html=page(result, style))
+    result = replace(result, html=as_html(result, style))
     if path is not None:
         write_whole(path, result.html)
     return result

@@ -1,90 +1,106 @@
-"""The report as HTML: the terminal's blocks, with pictures as SVG and formulas as MathML."""
+"""The report: its summary, and the HTML file made of the other questions' pages and pictures."""
 
-import base64
-import re
 import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
-
-import jinja2
-from latex2mathml.converter import convert
-from markupsafe import Markup
+from typing import Any
 
 from exact.errors import TooLarge
 from exact.rationals import digits
-from sweepcheck.output import figures as plots
-from sweepcheck.output.blocks import Block, Style, Table, instance_line, plural
-from sweepcheck.output.document import Heading, Items, Node, Paragraph
-from sweepcheck.output.maths import Math
-from sweepcheck.questions import bounds
+from sweepcheck.output import figures, html
+from sweepcheck.output.page import Block, Heading, Page, Picture
+from sweepcheck.output.words import Style, instance_line, plural
+from sweepcheck.questions import bounds, mixing
 from sweepcheck.questions.audit import page as audit
+from sweepcheck.questions.audit.picture import draw_ladder
 from sweepcheck.questions.check import page as check
 from sweepcheck.questions.curve import page as curve
-from sweepcheck.questions.pictures import drawing
-from sweepcheck.questions.report.summary import summary
+from sweepcheck.questions.curve.picture import draw_bounds, draw_curve
+from sweepcheck.questions.proof.page import derivation_page
+from sweepcheck.questions.report.result import Report
 from sweepcheck.questions.states import structure
 from sweepcheck.questions.states.drawing import draw_coloring
-
-if TYPE_CHECKING:
-    from sweepcheck.questions.report.answer import Report
+from sweepcheck.questions.states.picture import draw_matrix, draw_moves
 
 _PICTURE_SIZE = (5.8, 4.3)
 _LISTED_EDGES = 300
+_FOOTER = """A step recolours one vertex, and a sweep is one step at each vertex.
+ρ is the uniform law on the proper colourings, and TV the total variation distance to it. A number marked ≈ is
+rounded, and pictures are drawn in floating point. Theorem 8.1 is from Häggström's <cite>Finite Markov Chains and
+Algorithmic Applications</cite>."""
 
 
-@dataclass(frozen=True)
-class Picture:
-    source: str
-    caption: str
+def page(report: Report, style: Style) -> Page:
+    written = [f"Wrote {report.path}."] if report.path else []
+    return [instance_line(report.instance, style), *_summary(report, style), *written]
 
 
-@dataclass(frozen=True)
-class OutOfReach:
-    reason: str
+def _summary(report: Report, style: Style) -> Page:
+    blocks = [check.page(report.check, style)[1], mixing.sentence(report.mixing, style)]
+    if report.verdict == "not-applicable":
+        blocks.insert(1, report.check.reason)
+    if (allowed := report.bounds["theorem"].steps) is not None:
+        blocks.append(f"At that ε the theorem allows {plural(allowed, 'step')}.")
+    if report.out_of_reach:
+        blocks.append(f"Out of reach: {', '.join(report.out_of_reach)}.")
+    return blocks
 
 
-Part = Block | Node | Picture | OutOfReach
+def as_html(report: Report, style: Style) -> str:
+    instance, sections = report.instance, _sections(report, style)
+    title = f"The sweep on {plural(instance.k, 'vertex', 'vertices')} with q = {digits(instance.q)}"
+    links = "".join(f'<a href="#{name.lower()}">{name}</a>' for name in sections)
+    body = [
+        f"<header>\n{html.fragment([Heading(title, 1), instance_line(instance, style)])}",
+        f'<div class="summary {report.verdict}">\n{html.fragment(_summary(report, style))}\n</div>',
+        f"<nav>{links}</nav>\n</header>\n<main>",
+        *(
+            f'<section id="{name.lower()}">\n<h2>{name}</h2>\n{html.fragment(blocks, below=1)}\n</section>'
+            for name, blocks in sections.items()
+        ),
+        f"</main>\n<footer>Written by sweepcheck {version('sweepcheck')}. {_FOOTER}</footer>",
+    ]
+    return html.document(title, "\n".join(body))
 
 
-def page(report: "Report", style: Style) -> str:
-    def section(name: str, describe: Callable[[Any, Style], Sequence[Block]], *pictures: Part) -> list[Part]:
+def _sections(report: Report, style: Style) -> dict[str, Page]:
+    def section(name: str, page: Callable[[Any, Style], Page], *pictures: Block) -> Page:
         if (result := getattr(report, name)) is None:
-            return [OutOfReach(report.out_of_reach[name])]
-        _, answer, *rest = describe(result, style)  # The page has the graph's line once, at the top.
+            return [f"Out of reach: {report.out_of_reach[name]}"]
+        _, answer, *rest = page(result, style)  # The report has its own opening.
         return [answer, *pictures, *rest]
 
-    def picture(result: object, caption: str) -> list[Part]:
-        return [] if result is None else [_picture(drawing(result), caption)]
+    def picture(draw: Callable[[Any, Any], None], result: object, caption: str) -> Page:
+        return [] if result is None else [_picture(partial(draw, result), caption)]
 
     states = [
-        *picture(report.matrix and report.structure, "Colourings are joined if they differ at one vertex."),
-        *picture(report.matrix, "The matrix of one sweep, grouped by class."),
+        *picture(
+            draw_moves,
+            report.matrix and report.structure,
+            "Colourings are joined if they differ at one vertex.",
+        ),
+        *picture(draw_matrix, report.matrix, "The matrix of one sweep, grouped by class."),
     ]
-    decay = picture(report.curve, "Exact TV after each sweep, under the bounds that apply.")
-    table = picture(report.bounds, "Each bound on TV, with a mark at the step by which it promises ε.")
-    ladder = picture(report.audit, "The ladder from the true distance up to the theorem's bound.")
-    sections = {
-        "Graph": _graph(report, style),
-        "Verdict": section("check", check.describe),
-        "Structure": section("structure", structure.describe, *states),
-        "Curve": _substitute_start(report) + section("curve", curve.describe, *decay),
-        "Bounds": section("bounds", bounds.describe, *table),
-        "Audit": section("audit", audit.describe, *ladder),
-        "Derivation": _derivation(report, style),
-    }
-    return _template().render(
-        title=f"The sweep on {plural(report.instance.k, 'vertex', 'vertices')} with q = {digits(report.instance.q)}",
-        instance=instance_line(report.instance, style),
-        verdict=report.verdict,
-        summary=summary(report, style),
-        sections=sections,
-        version=version("sweepcheck"),
+    decay = picture(draw_curve, report.curve, "Exact TV after each sweep, under the bounds that apply.")
+    table = picture(
+        draw_bounds, report.bounds, "Each bound on TV, with a mark at the step by which it promises ε."
     )
+    ladder = picture(
+        draw_ladder, report.audit, "The ladder from the true distance up to the theorem's bound."
+    )
+    return {
+        "Graph": _graph(report, style),
+        "Verdict": section("check", check.page),
+        "Structure": section("structure", structure.page, *states),
+        "Curve": _substitute_start(report) + section("curve", curve.page, *decay),
+        "Bounds": section("bounds", bounds.page, *table),
+        "Audit": section("audit", audit.page, *ladder),
+        "Derivation": section("derivation", derivation_page),
+    }
 
 
-def _graph(report: "Report", style: Style) -> list[Part]:
+def _graph(report: Report, style: Style) -> Page:
     graph, start = report.instance.graph, report.mixing.start
     which = "the slowest start found for this ε" if report.mixing.worst else "the start"
     caption = f"The graph, coloured with {which}: {style.listing(start)}."
@@ -99,44 +115,17 @@ def _graph(report: "Report", style: Style) -> list[Part]:
     ]
 
 
-def _substitute_start(report: "Report") -> list[Part]:
+def _substitute_start(report: Report) -> Page:
     if report.curve and report.mixing.worst and report.curve.start != "worst":
         return ["The worst start is out of reach, so this is the curve of the slowest start that was found."]
     return []
 
 
-def _derivation(report: "Report", style: Style) -> list[Part]:
-    if report.derivation is None:
-        return [OutOfReach(report.out_of_reach["derivation"])]
-    return [node for node in report.derivation.document(style) if getattr(node, "level", 0) != 1]
-
-
-def _picture(draw: plots.Draw, caption: str) -> Part:
+def _picture(draw: figures.Draw, caption: str) -> Block:
     try:
         with warnings.catch_warnings():
             # The browser sets the text in its own fonts.
             warnings.filterwarnings("ignore", "Glyph .* missing from")
-            svg = plots.image(draw, "svg", _PICTURE_SIZE, outlines=False)
+            return Picture(figures.image(draw, "svg", _PICTURE_SIZE, outlines=False), caption)
     except TooLarge as refusal:
-        return OutOfReach(str(refusal))
-    return Picture(f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}", caption)
-
-
-def _mathml(formula: Math, display: str = "inline") -> Markup:
-    """Only the derivation's formulas come here. They hold symbols and numbers, and nothing of a user's."""
-    latex = re.sub(r"\\log (?!\\left)", r"\\log\\,", formula.latex)  # Browsers leave no space after log.
-    return Markup(re.sub(r' xmlns="[^"]*"', "", convert(latex, display=display)))
-
-
-def _template() -> jinja2.Template:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("sweepcheck.questions.report", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["mathml"] = _mathml
-    for kind in Heading, Items, Math, OutOfReach, Paragraph, Picture, Table:
-        environment.tests[kind.__name__] = lambda part, kind=kind: isinstance(part, kind)
-    return environment.get_template("report.html.jinja")
+        return f"Out of reach: {refusal}"

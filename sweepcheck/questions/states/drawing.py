@@ -1,27 +1,22 @@
-"""Pictures of colourings and of counterexamples."""
+"""Pictures of graphs and their colourings."""
 
-import textwrap
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import numpy as np
 
-from exact.errors import InputError, TooLarge
+from exact.errors import TooLarge
 from exact.graph import Coloring, Graph
 from sweepcheck.chains import inputs
-from sweepcheck.graphs import as_graph, from_graph6
-from sweepcheck.graphs.build import from_edges
-from sweepcheck.output.blocks import Style
+from sweepcheck.graphs import as_graph
+from sweepcheck.output.figures import on_axes
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from sweepcheck.searching.results import Search
-
 MAX_VERTICES = 400
 _CLEAR = 0.25  # A vertex farther than this from an edge is far enough.
 _LABELLED = 40
-_GAP = 3.1
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 PALETTE = ("#E69F00", "#56B4E9", "#009E73", "#F0E442", "#CC79A7", "#D55E00", "#0072B2", "#999999")
 
@@ -32,46 +27,13 @@ def draw_coloring(graph: Any, coloring: inputs.Start | None = None, ax: "Axes | 
     colors = (
         None if coloring is None else inputs.coloring(graph, 10**100, coloring, "the colouring", proper=False)
     )
-    where, ax = layout_of(graph), _axes(ax)
-    _draw(ax, graph, where, colors)
-    _frame(ax, where, 0.4, 0.4)
-    return ax
+    where = layout_of(graph)
 
+    def draw(ax: "Axes") -> None:
+        draw_graph(ax, graph, where, colors)
+        frame(ax, where, 0.4, 0.4)
 
-def draw_counterexample(result: "Search", ax: "Axes | None" = None) -> "Axes":
-    """Draw a search's counterexample, with the colourings that its evidence names."""
-    from sweepcheck.searching.page import explanation
-
-    if not (witness := result.witness):
-        raise InputError("the search found no counterexample to draw")
-    graph, values = from_graph6(witness.graph6), witness.values
-    added = [values["edge"]] if "edge" in values else []
-    where, ax = layout_of(from_edges(graph.labels, [*graph.edges, *added])), _axes(ax)
-    panels = [values[name] for name in ("start", "x", "y") if name in values] or [None]
-    places = [where + np.array([_GAP * i, 0]) for i in range(len(panels))]
-    for colors, place in zip(panels, places, strict=True):
-        _draw(ax, graph, place, colors)
-        for edge in added:
-            ax.plot(*place[list(edge)].T, color="#D55E00", linestyle="--", zorder=1)
-        if colors:
-            ax.text(
-                place[:, 0].mean(), place[:, 1].min() - 0.55, Style().listing(colors), ha="center", va="top"
-            )
-    _frame(ax, np.vstack(places), 0.5 + _GAP / 2 * (len(places) == 1), 0.4 if panels == [None] else 0.85)
-    order = f", order {Style().listing(witness.order or ())}" if result.range.orders != "any" else ""
-    title = f"{textwrap.fill(f'False: {result.claim.statement}', 80)}\nq = {Style().number(witness.q)}{order}"
-    ax.set_title(title, parse_math=False, fontsize=11)
-    caption = textwrap.fill(explanation(result.claim, witness, Style()), 85)
-    ax.set_xlabel(caption, parse_math=False)
-    return ax
-
-
-def _axes(ax: "Axes | None") -> "Axes":
-    if ax is not None:
-        return ax
-    import matplotlib.pyplot as plt
-
-    return plt.subplots(layout="constrained")[1]
+    return on_axes(draw, ax)
 
 
 def layout_of(graph: Graph) -> Any:
@@ -111,7 +73,7 @@ def _clearance(graph: Graph, where: Any) -> float:
     return float(nearest)
 
 
-def _draw(ax: "Axes", graph: Graph, where: Any, colors: Coloring | None) -> None:
+def draw_graph(ax: "Axes", graph: Graph, where: Any, colors: Coloring | None) -> None:
     from matplotlib.collections import LineCollection
 
     ax.add_collection(LineCollection([where[[v, w]] for v, w in graph.edges], colors="#555555", zorder=1))
@@ -138,13 +100,8 @@ def _open_side(vertex: Any, neighbors: Any) -> Any:
     return directions[closeness.max(axis=1, initial=-1).round(2).argmin()]
 
 
-def _frame(ax: "Axes", where: Any, beside: float, below: float) -> None:
+def frame(ax: "Axes", where: Any, beside: float, below: float) -> None:
     (left, bottom), (right, top) = where.min(axis=0), where.max(axis=0)
-    ax.set(
-        xlim=(left - beside, right + beside),
-        ylim=(bottom - below, top + 0.4),
-        aspect="equal",
-        xticks=[],
-        yticks=[],
-    )
+    ax.set(xlim=(left - beside, right + beside), ylim=(bottom - below, top + 0.4))
+    ax.set(aspect="equal", xticks=[], yticks=[])
     ax.spines[:].set_visible(False)

@@ -12,12 +12,13 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from exact.analyses.matrix import TransitionMatrix, plain_states
+from exact.analyses.structure import Structure
 from exact.budget import Budget, rough
 from exact.errors import TooLarge
 from exact.graph import Coloring, Graph
-from exact.instance import Instance
-from sweepcheck.output.blocks import plural, steps_and_sweeps
+from sweepcheck.chains.chain import Chain
 from sweepcheck.output.captions import set_title
+from sweepcheck.output.words import duration, plural
 from sweepcheck.questions.states.drawing import MAX_VERTICES, PALETTE, layout_of
 
 if TYPE_CHECKING:
@@ -51,7 +52,8 @@ def draw_matrix(matrix: TransitionMatrix, ax: "Axes") -> None:
     squares = [[(a, a), (a, b), (b, b), (b, a)] for a, b in pairwise(ends) if b - a < size]
     width = 1.2 if len(classes) <= 30 else 0.4
     ax.add_collection(PolyCollection(squares, facecolors="none", edgecolors="#D55E00", linewidths=width))
-    set_title(ax, f"{_matrix_name(matrix)}: {_census(classes, 'class', 'classes')}", matrix.instance)
+    what = duration(matrix.steps, matrix.instance) if matrix.vertex is None else "One vertex's step"
+    set_title(ax, f"{what}: {_census(classes, 'class', 'classes')}", matrix.instance)
     ax.set(xlabel="to", ylabel="from")
     names = [_name(matrix.states[state], matrix.instance.q) for state in order[:_NAMED_ROWS]]
     if size <= _NAMED_ROWS and max(map(len, names)) <= 12:
@@ -84,14 +86,6 @@ def _classes(matrix: TransitionMatrix) -> list[list[int]]:
     return sorted(members.values(), key=len, reverse=True)
 
 
-def _matrix_name(matrix: TransitionMatrix) -> str:
-    if matrix.vertex is not None:
-        return "One vertex's step"
-    if matrix.instance.scan == "random":
-        return plural(matrix.steps, "step")
-    return steps_and_sweeps(matrix.steps, matrix.instance.k)
-
-
 def _census(groups: list[list[int]], one: str, many: str = "") -> str:
     return f"{plural(sum(map(len, groups)), 'colouring')} in {plural(len(groups), one, many)}"
 
@@ -100,10 +94,11 @@ def _name(x: Coloring, q: int) -> str:
     return ("," * (q > 9)).join(map(str, x))
 
 
-def draw_recoloring_graph(instance: Instance, colorings: int, ax: "Axes") -> None:
+def draw_moves(result: Chain | Structure, ax: "Axes") -> None:
     """The colourings, joined where they differ at one vertex. Each component has its own place."""
     from matplotlib.collections import LineCollection
 
+    instance, colorings = result.instance, result.colorings
     if colorings > MAX_VERTICES:
         raise TooLarge(
             f"the recolouring graph is drawn for at most {MAX_VERTICES} colourings, and there are "
@@ -120,27 +115,15 @@ def draw_recoloring_graph(instance: Instance, colorings: int, ax: "Axes") -> Non
         LineCollection(lines, colors="#777777", linewidths=min(1, 12 / (len(lines) + 1) ** 0.5))
     )
     names = [_name(x, instance.q) for x in states]
+    fills = [fill[x] for x in graph]
     ax.scatter(
-        where[:, 0],
-        where[:, 1],
-        s=min(60, 5000 / colorings),
-        c=[fill[x] for x in graph],
-        edgecolors="#222222",
-        lw=0.5,
-        zorder=3,
+        where[:, 0], where[:, 1], s=min(60, 5000 / colorings), c=fills, edgecolors="#222222", lw=0.5, zorder=3
     )
     if colorings <= _NAMED_NODES and max(map(len, names)) * colorings <= 200:
         for x, name in enumerate(names):
             box = {"boxstyle": "round,pad=0.25", "facecolor": fill[x], "linewidth": 0.5}
-            ax.text(
-                where[x, 0],
-                where[x, 1],
-                name,
-                ha="center",
-                va="center",
-                size=9 if colorings <= 24 else 7,
-                bbox=box,
-                zorder=4,
+            ax.annotate(
+                name, where[x], ha="center", va="center", size=9 if colorings <= 24 else 7, bbox=box, zorder=4
             )
     set_title(ax, f"The recolouring graph: {_census(components, 'component')}", instance)
     if len(components) > 1:

@@ -1,14 +1,12 @@
 """A chain's structure, for people."""
 
-from typing import TYPE_CHECKING
-
-from sweepcheck.output.blocks import Block, Style, Table, instance_line
-
-if TYPE_CHECKING:
-    from exact.analyses.structure import Structure
+from exact.analyses.structure import Structure
+from sweepcheck.output.page import Page, Table
+from sweepcheck.output.records import Records, fields
+from sweepcheck.output.words import Style, instance_line
 
 
-def describe(result: "Structure", style: Style) -> list[Block]:
+def page(result: Structure, style: Style) -> Page:
     found, show = result.witnesses, style.listing
     witnesses = {
         "stationary": found.not_stationary and f"the probability of {show(found.not_stationary)} changes",
@@ -37,3 +35,7 @@ def describe(result: "Structure", style: Style) -> list[Block]:
             [[style.number(c.size), style.number(c.count), show(c.example)] for c in result.class_sizes],
         ),
     ]
+
+
+def records(result: Structure) -> Records:
+    return fields(result.class_sizes, "size", "count", "example")

@@ -12,8 +12,8 @@ import pytest
 
 import sweepcheck
 from sweepcheck import Chain
-from sweepcheck.cli import app
-from sweepcheck.output.blocks import Style
+from sweepcheck.cli.root import app
+from sweepcheck.output.words import Style
 
 
 def test_the_main_job(cli):

@@ -10,9 +10,6 @@ import sympy
 
 import sweepcheck
 from sweepcheck import Chain, InputError, Limits, NoColoring, TooLarge, check_all_q, formula
-from sweepcheck.output.blocks import Style
-from sweepcheck.output.text import layout
-from sweepcheck.questions.every_q.page import describe_all_q
 from symbolic.bounds import dobrushin, theorem
 from symbolic.every_q.formulas import Formulas
 from symbolic.every_q.polynomials import Q, RationalFunction
@@ -175,7 +172,7 @@ def test_every_start_has_a_listed_formula():
 def test_degree_bounds_and_limits(graph, d, verdict):
     result = check_all_q(graph, degree_bound=d)
     assert result.verdict == verdict == sweepcheck.to_data(result)["verdict"]
-    assert f"Verdict: {verdict}" in layout(describe_all_q(result, Style()))
+    assert f"Verdict: {verdict}" in str(result)
     if verdict == "fails":
         witness = result.witness
         assert Chain(graph, witness.instance.q).mixing_time(witness.eps).steps > witness.bound_floor
@@ -236,8 +233,8 @@ def test_long_tables_keep_their_ends(cli):
 
 
 def test_notebook():
-    assert r"\mathrm{TV} = \frac{1}{q (q - 1)^{2}}" in formula("0-1", 4)._repr_markdown_()
-    assert r"w(1) = \frac{3 q - 4}{q (q - 1)} \le \frac{12}{q}" in check_all_q("K3")._repr_markdown_()
+    assert r"\mathrm{TV} = \frac{1}{q (q - 1)^{2}}" in formula("0-1", 4).markdown()
+    assert r"w(1) = \frac{3 q - 4}{q (q - 1)} \le \frac{12}{q}" in check_all_q("K3").markdown()
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")

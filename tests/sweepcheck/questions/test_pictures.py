@@ -13,8 +13,8 @@ from sweepcheck import Chain, InputError, TooLarge, plot
 from sweepcheck.output import figures as plots
 from sweepcheck.output.scale import log10
 from sweepcheck.questions.curve.envelopes import envelopes
-from sweepcheck.questions.pictures import save_plot
 from sweepcheck.questions.states.drawing import draw_coloring
+from sweepcheck.results import save_plot
 
 
 def drawn(result):
@@ -181,7 +181,7 @@ def test_a_trace_alone_has_no_picture(cli, tmp_path):
 def test_saving_leaves_matplotlib_as_it_was(tmp_path):
     script = """
 import sys, sweepcheck
-from sweepcheck.questions.pictures import save_plot
+from sweepcheck.results import save_plot
 assert "matplotlib" not in sys.modules
 import matplotlib
 before = dict(matplotlib.rcParams.copy())

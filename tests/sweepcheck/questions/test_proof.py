@@ -153,7 +153,7 @@ def test_formulas_keep_their_meaning(written, shown):
 
 def test_notebooks_get_mathematics_and_text_stays_text():
     proof = sweepcheck.prove(sweepcheck.Link("1/q <= 1", "q >= 1", name="<b>*x*</b>", reason=AWKWARD))
-    assert "$$\n\\frac{1}{q} \\le 1\n$$" in proof._repr_markdown_()
+    assert "$$\n\\frac{1}{q} \\le 1\n$$" in proof.markdown()
     html = MarkdownIt().render(proof.markdown())
     assert "&lt;b&gt;*x*&lt;/b&gt;" in html
     assert "<b>" not in html

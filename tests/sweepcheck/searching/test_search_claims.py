@@ -7,9 +7,8 @@ import networkx as nx
 import pytest
 
 import sweepcheck
-from sweepcheck import verifier
+from sweepcheck import draw_coloring, draw_counterexample, verifier
 from sweepcheck.graphs import as_graph
-from sweepcheck.questions.states.drawing import draw_coloring, draw_counterexample
 from sweepcheck.searching import catalog
 
 FALSE = {

@@ -1,61 +1,74 @@
-"""A result for people is a list of blocks: paragraphs and tables of plain text.
-
-The terminal and the HTML report lay out the same blocks. By convention the first block is the graph as read
-and the second is the answer, in a sentence.
-"""
+"""The phrases that pages share: numbers, lists, lengths of time, and the line that names an instance."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from decimal import MAX_EMAX, MIN_EMIN, Context, Inexact
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Inexact
 from fractions import Fraction
 
-from exact.graph import Graph
+from exact.graph import Coloring, Graph
 from exact.instance import Instance
 from exact.rationals import digits
 
 
 @dataclass(frozen=True)
-class Table:
-    header: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    title: str = ""
-
-
-Block = str | Table
-
-
-@dataclass(frozen=True)
 class Style:
-    """How numbers are shown: `exact` writes every fraction out, and otherwise long ones get `digits` digits."""
+    """How numbers are shown: `exact` writes every fraction out, and otherwise long ones get `digits` digits.
+
+    A `brief` page, as a notebook shows unasked, leaves out what would be slow to compute.
+    """
 
     exact: bool = False
     digits: int = 6
+    brief: bool = False
 
     def number(self, x: Fraction | int) -> str:
         """A short value as it is; a long one as a decimal, marked ≈ if that is rounded."""
-        size = x.numerator.bit_length() + x.denominator.bit_length()
-        if self.exact or size <= (100 if x.denominator == 1 else 36):
-            return digits(x)
+        return digits(x) if self._in_full(x) else self._rounded(x)
+
+    def numbers(self, values: Sequence[Fraction | int]) -> list[str]:
+        """Values to be compared by eye: if one of them needs a decimal, they all get one."""
+        return list(map(digits if all(map(self._in_full, values)) else self._rounded, values))
+
+    def decimal(self, x: Fraction | int) -> tuple[str, bool]:
+        """`x` to `digits` digits, and whether that is rounded."""
         # Divide as integers first: Decimal is slow to read very long numbers.
         shift = self.digits + 3 - (x.numerator.bit_length() - x.denominator.bit_length()) * 30103 // 100000
         whole, rest = divmod(abs(x.numerator) * 10 ** max(shift, 0), x.denominator * 10 ** max(-shift, 0))
         context = Context(self.digits, Emin=MIN_EMIN, Emax=MAX_EMAX, flags=[])
-        rounded = context.create_decimal(f"{'-' * (x < 0)}{digits(whole)}{int(rest > 0)}e{-shift - 1}")
-        if rounded == 1 and x < 1:  # Distances and ε lie below 1, so 1.00000 would mislead.
+        value = context.create_decimal(f"{'-' * (x < 0)}{digits(whole)}{int(rest > 0)}e{-shift - 1}")
+        if context.flags[Inexact]:
+            return f"{value:g}", True
+        return digits(
+            x
+        ) if x.denominator == 1 and value.adjusted() < self.digits else f"{context.normalize(value):g}", False
+
+    def is_rounded(self, x: Fraction | int) -> bool:
+        return not self._in_full(x) and self.decimal(x)[1]
+
+    def _in_full(self, x: Fraction | int) -> bool:
+        size = x.numerator.bit_length() + x.denominator.bit_length()
+        return self.exact or size <= (100 if x.denominator == 1 else 36)
+
+    def _rounded(self, x: Fraction | int) -> str:
+        text, rounded = self.decimal(x)
+        if x < 1 and Decimal(text) == 1:  # Distances and ε lie below 1, so 1.00000 would mislead.
             gap = self.number(1 - x)
             return f"{'≈ ' * ('≈' in gap)}1 − {gap.removeprefix('≈ ')}"
-        return f"≈ {rounded:g}" if context.flags[Inexact] else f"{context.normalize(rounded):g}"
+        return "≈ " * rounded + text
 
     def equals(self, x: Fraction | int) -> str:
         """`= 1/4` or `≈ 0.123457`."""
         text = self.number(x)
-        return text if text.startswith("≈") else f"= {text}"
+        return text if text[0] == "≈" else f"= {text}"
 
     def listing(self, items: Iterable[Hashable]) -> str:
         """An order or a colouring as the command line takes it, with the middle of a long one left out."""
         texts = [str(item) for item in items]
         shown = texts if self.exact or len(texts) <= 30 else [*texts[:12], "…", *texts[-3:]]
         return ",".join('"' + text.replace('"', '""') + '"' if "," in text else text for text in shown)
+
+    def start(self, start: Coloring | str) -> str:
+        return "the worst start" if start == "worst" else f"the start {self.listing(start)}"
 
 
 def plural(n: int, one: str, many: str = "") -> str:
@@ -69,6 +82,11 @@ def steps_and_sweeps(steps: int, k: int) -> str:
         return plural(steps, "step")
     tail = f" and {plural(rest, 'step')}" if rest else ""
     return f"{plural(steps, 'step')} ({plural(sweeps, 'sweep')}{tail})"
+
+
+def duration(steps: int, instance: Instance) -> str:
+    """A number of steps, and how many sweeps they make if the scan has sweeps."""
+    return plural(steps, "step") if instance.scan == "random" else steps_and_sweeps(steps, instance.k)
 
 
 def size_line(k: int, edges: int, d: int) -> str:
