@@ -20,7 +20,7 @@ _VALUES = {
     "singular_value": "σ {}",
     "eigenvalue": "|λ| {}",
     "separation": "s {} after those steps",
-    "gap": "the random scan's gap is at least δ {}",
+    "gap": "random-scan gap ≥ δ {}",
 }
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from exact.rationals import digits
-from sweepcheck.output.page import RELATIONS, Block, Math, Page, Table, abridged, paragraph
+from sweepcheck.output.page import RELATIONS, Math, Page, Table, abridged, paragraph
 from sweepcheck.output.words import Style, graph_line, plural, steps_and_sweeps
 from symbolic.bounds.theorem import Check
 from symbolic.every_q.all_q import AllQ

@@ -27,13 +27,18 @@ def model(instance: Instance, start: Coloring | None) -> str:
     ]
     for v, label in enumerate(graph.labels):
         initially = f" init {start[v]}" if start else ""
-        # As JSON, a label cannot end its comment's line.
-        lines.append(f"global x{v} : [1..{instance.q}]{initially}; // vertex {json.dumps(str(label))}")
+        # PRISM rejects a range of one value. As JSON, a label cannot end its comment's line.
+        lines.append(
+            f"global x{v} : [1..{max(instance.q, 2)}]{initially}; // vertex {json.dumps(str(label))}"
+        )
     if sweep:
-        lines.append(f"global turn : [0..{k - 1}]{' init 0' * bool(start)}; // steps done in this sweep")
+        lines.append(
+            f"global turn : [0..{max(k - 1, 1)}]{' init 0' * bool(start)}; // steps done in this sweep"
+        )
     lines += _sweep(instance) if sweep else _random_scan(instance)
     if not start:
         proper = ["turn=0"] * sweep + [f"x{v}!=x{w}" for v, w in graph.edges]
+        proper += [f"x{v}=1" for v in range(k) if instance.q == 1]
         lines += ["", f"init {_all(proper)} endinit"]
     return "\n".join([*lines, "", 'rewards "steps"', "  true : 1;", "endrewards", ""])
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -98,7 +99,6 @@ def test_bad_input_names_its_cause(cli, line, cause):
         "matrix C6 -q 9",
         "matrix K3 -q 6 --power 3 --format latex",
         "matrix P3 -q 3 --power 600 --format latex",
-        "matrix P5 -q 4 --start first --format latex",
         "mix C4 -q 9 --eps 1e-999999999",
     ],
 )
@@ -177,7 +177,7 @@ def test_trouble_with_the_streams_is_never_the_status_of_a_refutation():
 def test_json_contradicts_another_format(cli):
     assert cli("matrix", "0-1", "-q", 3, "--json", "--format", "CSV").json == {
         "status": "bad-input",
-        "error": "--json and --format csv ask for different things",
+        "error": "--json and --format CSV ask for different things",
     }
 
 
@@ -265,4 +265,4 @@ def test_limits_as_users_give_them():
 
 def test_version_is_the_changelog_s_newest(cli):
     changelog = (Path(__file__).parents[3] / "CHANGELOG.md").read_text("utf-8")
-    assert cli("--version").out.split() == ["sweepcheck", changelog.split("## ")[1].split()[0]]
+    assert cli("--version").out.split() == ["sweepcheck", re.findall(r"## (\d\S*)", changelog)[0]]

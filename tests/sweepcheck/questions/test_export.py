@@ -1,4 +1,5 @@
 import io
+import re
 from collections import Counter
 from fractions import Fraction
 
@@ -158,3 +159,12 @@ def test_what_cannot_be_exported(tmp_path):
         export(Chain("path:2", 3), tmp_path / "chain.txt")
     with pytest.raises(InputError, match="not a str"):
         sweepcheck.export("petersen")
+
+
+@pytest.mark.parametrize(("graph", "q"), [("complete:1", 1), ("complete:1", 3), (nx.empty_graph(2), 1)])
+def test_no_range_has_one_value_and_the_spare_values_are_no_states(storm, tmp_path, graph, q):
+    chain = Chain(graph, q)
+    text = export(chain, tmp_path / "chain.prism", start="worst").text
+    assert all(int(low) < int(high) for low, high in re.findall(r"\[(\d+)\.\.(\d+)\]", text))
+    model, colorings = load(storm, tmp_path / "chain.prism", chain.instance.k)
+    assert sorted(colorings[state] for state in model.initial_states) == list(chain.matrix().states)

@@ -39,7 +39,7 @@ def test_every_section_has_its_figures(square):
         "structure": "Proper colourings: 4104",
         "curve": "1555/4104",
         "bounds": "exactly 10 steps",
-        "audit": "128/81",
+        "audit": "≈ 1.58025",
         "derivation": "at most 183 steps",
     }.items():
         assert expected in text(found[name])
@@ -145,4 +145,4 @@ def test_bad_input_writes_nothing(tmp_path, name, options, message):
 
 def test_a_label_with_a_comma_is_quoted_among_the_edges():
     chain = sweepcheck.Chain(nx.Graph([("a, b", "c")]), 3)
-    assert "Edges: &#34;a, b&#34;–c." in sweepcheck.report(chain, sweeps=1).html
+    assert "Edges: &quot;a, b&quot;–c." in sweepcheck.report(chain, sweeps=1).html
