@@ -20,12 +20,13 @@ class Shown:
         cls.__repr__ = cls.__repr__  # type: ignore[method-assign]
 
     def __repr__(self) -> str:
-        """As many of the short fields as fit on a line."""
+        """The instance's size, and as many of the short fields as fit on a line."""
+        values = {name: getattr(getattr(self, "instance", None), name, None) for name in ("k", "q")}
+        values |= {f.name: getattr(self, f.name) for f in dataclasses.fields(self) if f.repr}  # type: ignore[arg-type]
         line = f"{type(self).__name__}("
-        for field in dataclasses.fields(self):  # type: ignore[arg-type]
-            value = _short(getattr(self, field.name)) if field.repr else None
-            if value and len(value) <= _VALUE and len(line + field.name + value) + 5 <= _LINE:
-                line += f"{field.name}={value}, "
+        for name, value in values.items():
+            if (text := _short(value)) and len(text) <= _VALUE and len(line + name + text) + 5 <= _LINE:
+                line += f"{name}={text}, "
         return line + "…)"
 
     def __str__(self) -> str:

@@ -16,7 +16,7 @@ from sweepcheck import results
 from sweepcheck.cli import CRASHED, report_crash
 from sweepcheck.output import text
 from sweepcheck.output.data import as_json
-from sweepcheck.output.files import write_whole
+from sweepcheck.output.files import require_writable, write_whole
 from sweepcheck.output.page import Page
 from sweepcheck.output.words import Style
 
@@ -56,6 +56,8 @@ class Output:
         if self.form == "json" != form:
             raise InputError(f"--json and --format {asked} ask for different things")
         self.form, self.file = form, file
+        if file:
+            require_writable(file)
 
     def show(
         self, result: Any, status: str = "exact", plot: Path | None = None, page: Page | None = None

@@ -10,6 +10,17 @@ from exact.errors import InputError
 _STREAMS = (Path("/dev"), Path("/dev/fd"))
 
 
+def require_writable(path: Path) -> None:
+    """Refuse a path before the work, which may take long, and not after it."""
+    folder = path.resolve().parent
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    if not path.exists() and not os.access(folder, os.W_OK):
+        raise InputError(
+            f"cannot write {path}: {'permission denied' if folder.is_dir() else 'no such folder'}"
+        )
+
+
 def write_whole(path: str | os.PathLike[str], content: str | bytes) -> None:
     """Replace the file at `path` in one move. Text is saved as UTF-8."""
     data = content.encode() if isinstance(content, str) else content

@@ -134,3 +134,18 @@ def test_an_uncaught_error_has_its_own_status(fault):
         [sys.executable, "-c", code, "spectrum", "P2", "-q", "3"], capture_output=True, text=True
     )
     assert run.returncode == CRASHED == 4 and "Traceback" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("tv petersen -q 19 --start worst -o no/such.csv", "no such folder"),
+        ("tv P2 -q 3 -o curve.dat", "choose --format"),
+        ("tv P2 -q 3 --distribution --format csv", "one table"),
+        ("audit P2 -q 3 --trace --format csv", "one table"),
+        ("check P2 -q 3 --format csv", "choose --format"),
+    ],
+)
+def test_an_output_that_cannot_be_written_is_refused_first(cli, line, cause):
+    run = cli(*line.split())
+    assert run.status == 2 and cause in run.err

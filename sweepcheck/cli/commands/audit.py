@@ -33,6 +33,10 @@ def audit(
     if trace_only:
         table_out.show(sweepcheck.trace_coupling(chain, sweeps, start, seed=seed or 0))
     trace = trace or seed is not None
+    if trace and table_out.form == "csv":
+        raise InputError(
+            "CSV holds one table: leave out --trace and --seed for the ladder, or give --trace-only"
+        )
     try:
         result = sweepcheck.audit(chain, sweeps, start, trace=trace, seed=seed or 0)
     except TooLarge as error:

@@ -14,7 +14,7 @@ from exact.errors import InputError, TooLarge
 from exact.instance import Instance
 from sweepcheck.chains import inputs
 from sweepcheck.chains.chain import Chain, Curve, instance_of
-from sweepcheck.output.files import write_whole
+from sweepcheck.output.files import require_writable, write_whole
 from sweepcheck.output.words import Style
 from sweepcheck.questions.audit.answer import audit
 from sweepcheck.questions.bounds import bounds
@@ -48,7 +48,11 @@ def report(
     style = Style(exact, inputs.integer(digits, "digits", 1))
     sweeps = inputs.integer(sweeps, "the number of sweeps", 1)
     if path is not None:
-        _check_path(Path(path))
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise InputError(
+                f"the report is an HTML page, so its name must end in .html, and {path} does not"
+            )
+        require_writable(Path(path))
     out_of_reach: dict[str, str] = {}
 
     def attempt(section: str, compute: Callable[[], T]) -> T | None:
@@ -77,14 +81,6 @@ def report(
     if path is not None:
         write_whole(path, result.html)
     return result
-
-
-def _check_path(path: Path) -> None:
-    """Before the work, which may take a minute."""
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"the report is an HTML page, so its name must end in .html, and {path} does not")
-    if not path.resolve().parent.is_dir():
-        raise InputError(f"cannot write {path}: no such folder")
 
 
 def _curve(chain: Chain, sweeps: int, start: inputs.Start, mixing: MixingTime) -> Curve:
