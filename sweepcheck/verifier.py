@@ -1,8 +1,9 @@
 """Check a sweepcheck certificate: python verifier.py FILE [--effort X]
 
-This file needs only the standard library, and may be copied out alone. It works from the definition of the
-chain, or replays Dobrushin's recurrence. It runs nothing from the certificate, and accepts no field that it
-has not checked. Exit status: 0 valid, 1 invalid, 2 not a certificate, 3 too large to replay.
+This file needs only the standard library, and may be copied out alone. It has three parts: the plain definition
+of each chain, the quantities and expressions in which claims are stated, and the reading of a certificate. It
+runs nothing from the certificate, and accepts no field that it has not checked.
+Exit status: 0 valid, 1 invalid, 2 not a certificate, 3 too large to replay.
 """
 
 import argparse
@@ -12,22 +13,23 @@ import math
 import operator as op
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Context, Decimal
 from fractions import Fraction
-from functools import cache, cached_property
-from itertools import accumulate, cycle, islice, pairwise, product
+from functools import cached_property, reduce
+from itertools import accumulate, count, cycle, islice, pairwise, product
 from pathlib import Path
 from typing import Any
 
-Adjacency = Sequence[Sequence[int]]  # Neighbour lists over the vertices 0…k−1.
-Coloring = tuple[int, ...]  # Colours 1…q.
-Distribution = dict[Coloring, Fraction]
+State = tuple[int, ...]  # A value for each of the vertices 0…k−1.
+Site = Sequence[int]  # The vertices that one step updates.
+Distribution = dict[State, Fraction]
 Interval = tuple[Any, Any]  # Two rationals, or math.inf for "never". False is 0 and true is 1.
 
-FORMAT, VERSION = "sweepcheck-certificate", 1
-WORK = 4 * 10**6  # The budget at effort 1, in units of a few microseconds.
+FORMAT, VERSIONS = "sweepcheck-certificate", (1, 2)
+WORK = 5 * 10**6  # The budget at effort 1, in units of a few microseconds.
+DIGITS, SLACK = Context(prec=170), Fraction(1, 10**150)  # For logarithms: the slack exceeds the rounding.
 
 
 def need(condition: object, fault: str) -> None:
@@ -45,36 +47,6 @@ class Work:
         self.left -= amount
 
 
-def colorings(adjacency: Adjacency, q: int, work: Work | None = None) -> list[Coloring]:
-    """Every proper colouring, in lexicographic order."""
-    found: list[Coloring] = [()]
-    for v, near in enumerate(adjacency):
-        (work or Work()).spend(len(found) * q * (2 + v // 10))
-        found = [(*x, c) for x in found for c in range(1, q + 1) if all(x[w] != c for w in near if w < v)]
-    return found
-
-
-def moves(adjacency: Adjacency, q: int, x: Coloring, v: int) -> list[Coloring]:
-    """Where a step at v can lead: v takes any colour that no neighbour has, its own included."""
-    taken = {x[w] for w in adjacency[v]}
-    return [(*x[:v], c, *x[v + 1 :]) for c in range(1, q + 1) if c not in taken]
-
-
-def step(adjacency: Adjacency, q: int, mu: Distribution, v: int) -> Distribution:
-    """The distribution after a step at v, which forgets v's colour and then draws a free one uniformly."""
-    forgotten: Distribution = defaultdict(Fraction)
-    for x, mass in mu.items():
-        forgotten[(*x[:v], 0, *x[v + 1 :])] += mass
-    spread = ((moves(adjacency, q, x, v), mass) for x, mass in forgotten.items())
-    return {y: share for targets, mass in spread for share in [mass / len(targets)] for y in targets}
-
-
-def distance(mu: Distribution, total: int) -> Fraction:
-    """Total variation from the uniform distribution on `total` colourings."""
-    above = [mass for mass in mu.values() if mass.numerator * total > mass.denominator]
-    return sum(above) - Fraction(len(above), total)
-
-
 def reach(start: Any, neighbors: Callable[[Any], Iterable[Any]]) -> dict[Any, int]:
     """Breadth-first search: all that can be reached from `start`, each with its distance."""
     found, queue = {start: 0}, [start]
@@ -85,133 +57,435 @@ def reach(start: Any, neighbors: Callable[[Any], Iterable[Any]]) -> dict[Any, in
     return found
 
 
-def recolorings(adjacency: Adjacency, q: int, start: Coloring) -> dict[Coloring, int]:
-    return reach(start, lambda x: (y for v in range(len(x)) for y in moves(adjacency, q, x, v)))
+def mixture(parts: Iterable[tuple[Any, Distribution]]) -> Distribution:
+    """The sum of the laws, each times its share."""
+    total: Distribution = {}
+    for share, law in parts:
+        scaled = law if share == 1 else {y: share * mass for y, mass in law.items()}
+        total.update(scaled | {y: total[y] + scaled[y] for y in scaled.keys() & total.keys()})
+    return total
 
 
-def classes(adjacency: Adjacency, q: int) -> list[set[Coloring]]:
-    """The communicating classes, ordered by their first colourings."""
-    found, seen = [], set[Coloring]()
-    for start in colorings(adjacency, q):
-        if start not in seen:
-            found.append(set(recolorings(adjacency, q, start)))
-            seen |= found[-1]
-    return found
-
-
-def dobrushin(
-    adjacency: Adjacency, q: int, order: Sequence[int], steps: int, eps: Fraction
-) -> list[Fraction]:
-    """Σp, which bounds TV, and max p in Dobrushin's recurrence, rounded up far below `eps`."""
-    bits = 64 + int(len(adjacency) / eps).bit_length()
-    p = [1 << bits] * len(adjacency)
-    for v in islice(cycle(order), steps):
-        p[v] = min(1 << bits, -(-sum(p[w] for w in adjacency[v]) // (q - len(adjacency[v]))))
-    return [Fraction(sum(p), 1 << bits), Fraction(max(p), 1 << bits)]
-
-
-def unswept(adjacency: Adjacency, q: int, waiting: Sequence[int], eps: Fraction) -> Fraction:
-    """A TV above `eps`, or 0, from the fact that the last vertices `waiting` keep their start colours.
-
-    Under ρ the last has its colour one time in q, and each further one at most one time in q − degree.
-    """
-    odds = accumulate((q - len(adjacency[v]) for v in reversed(waiting[:-1])), op.mul, initial=q)
-    return next((tv for n in odds if waiting and (tv := 1 - Fraction(1, n)) > eps), Fraction(0))
+# ---- The definition of the chain ----
 
 
 @dataclass
 class Chain:
-    """One instance. With no `start`, distances and times are those of the worst start."""
+    """A model, a rule and a scan on a graph. With no `start`, distances and times are the worst start's.
 
-    adjacency: Adjacency
+    A state weighs the product of `vertex_weights[v][x[v]]` over the vertices, and of `edge_weights[v, w]`,
+    v < w, over the edges with equal ends. A missing weight is 1, and a value outside `lists[v]` weighs 0.
+    """
+
+    adjacency: Sequence[Sequence[int]]
     q: int
-    order: Sequence[int]
+    order: Sequence[int] = ()
     work: Work = field(default_factory=Work)
-    start: Coloring | None = None
+    start: State | None = None
+    model: str = "colorings"
+    edge_weights: Mapping[tuple[int, int], Fraction] = field(default_factory=dict)
+    vertex_weights: Mapping[int, Mapping[int, Fraction]] = field(default_factory=dict)
+    lists: Mapping[int, Sequence[int]] = field(default_factory=dict)
+    rule: str = "gibbs"
+    scan: str = "sweep"
+    blocks: Sequence[Site] | None = None  # The sites of a sweep, in place of the vertices of `order`.
+    labels: Mapping[Any, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.k, self.d = len(self.adjacency), max(map(len, self.adjacency))
+        self.edges = [(v, w) for v, near in enumerate(self.adjacency) for w in sorted(near) if v < w]
+        self.sites: Sequence[Site] = [(v,) for v in self.order or range(self.k)]
+        self.sites = self.sites if self.blocks is None else self.blocks
+        colors, n = range(1, self.q + 1), len(self.sites)
+        values = {"colorings": colors, "potts": colors, "ising": (-1, 1), "hardcore": (0, 1)}
+        periods = {"sweep": n, "random": 1, "permutation": n, "back-and-forth": 2 * n}
+        need(self.model in values and self.scan in periods, "the model or the scan is not known")
+        self.values, self.period = values[self.model], periods[self.scan]
+        need(self.values is colors or self.q == 2, f"the model {self.model} has two values, so q must be 2")
+        need(self.model in ("potts", "ising") or not self.edge_weights, "this model has no edge weights")
+        kempe = self.model == "colorings" and all(len(site) == 1 for site in self.sites)
+        need(self.rule in ("gibbs", "metropolis", *["kempe"] * kempe), "the rule does not fit the model")
+        self.symmetric = self.model != "hardcore" and not self.vertex_weights and not self.lists
+        self.classic = self.symmetric and kempe and self.rule == "gibbs"
 
-    @cached_property
-    def states(self) -> list[Coloring]:
-        need(found := colorings(self.adjacency, self.q, self.work), f"there is no proper {self.q}-colouring")
+    def vertex_weight(self, v: int, c: int) -> Any:
+        return self.vertex_weights.get(v, {}).get(c, 1) if c in self.lists.get(v, self.values) else 0
+
+    def edge_weight(self, v: int, w: int, c: int) -> Any:
+        """Of an edge that has the value c at both ends."""
+        if self.model == "colorings" or (self.model == "hardcore" and c == 1):
+            return 0
+        return self.edge_weights.get((min(v, w), max(v, w)), 1)
+
+    def weight(self, x: State) -> Any:
+        edges = math.prod(self.edge_weight(v, w, x[v]) for v, w in self.edges if x[v] == x[w])
+        return edges and edges * math.prod(map(self.vertex_weight, count(), x))
+
+    def extend(self, partial: Mapping[Any, Any], v: int) -> dict[State, Any]:
+        """Give v each value that it can have beside the vertices that have one, and multiply the weights."""
+        own, found = {c: b for c in self.values if (b := self.vertex_weight(v, c))}, {}
+        for x, weight in partial.items():
+            factors = own.copy()
+            for w in self.adjacency[v]:
+                if w < len(x) and x[w] in factors:
+                    factors[x[w]] *= self.edge_weight(v, w, x[w])
+            found.update({(*x[:v], c, *x[v + 1 :]): weight * b for c, b in factors.items() if b})
         return found
 
     @cached_property
-    def starts(self) -> list[Coloring]:
-        """Renaming colours changes no distance, so it is enough that they first appear as 1, 2, …"""
-        return [x for x in self.states if list(dict.fromkeys(x)) == list(range(1, max(x) + 1))]
+    def weights(self) -> dict[State, Any]:
+        """The states in lexicographic order, each with its weight. There may be none."""
+        found: dict[State, Any] = {(): 1}
+        for v in range(self.k):
+            self.work.spend(len(found) * self.q * (2 + v // 10))
+            found = self.extend(found, v)
+        return found
 
     @cached_property
-    def sizes(self) -> list[int]:
-        self.work.spend(len(self.states) * self.k * self.q // 6)
-        return [len(members) for members in classes(self.adjacency, self.q)]
+    def states(self) -> list[State]:
+        need(self.weights, "no state has a positive weight")
+        return list(self.weights)
 
-    def step(self, mu: Distribution, v: int | None) -> Distribution:
-        """A step at v, or at a random vertex if v is None."""
-        if v is None:
-            parts = [self.step(mu, w) for w in range(self.k)]
-            return {y: Fraction(sum(part.get(y, 0) for part in parts), self.k) for y in set().union(*parts)}
-        length = next(iter(mu.values())).denominator.bit_length()
-        self.work.spend((len(mu) + self.q) * (1 + self.k // 20 + length // 200))
-        return step(self.adjacency, self.q, mu, v)
+    @cached_property
+    def total(self) -> Any:
+        """Z."""
+        return sum(self.weights[x] for x in self.states)
 
-    def run(self, start: Coloring, updates: Iterable[int | None]) -> Iterator[Distribution]:
-        return accumulate(updates, self.step, initial={start: Fraction(1)})
+    @cached_property
+    def target(self) -> Distribution:
+        """ρ."""
+        return {x: Fraction(weight, self.total) for x, weight in self.weights.items()}
 
-    def row(self, x: Coloring) -> Distribution:
-        return list(self.run(x, self.order))[-1]
+    @cached_property
+    def starts(self) -> list[State]:
+        """Where renaming the values changes nothing, it is enough that they first appear in order."""
+        first = (x for x in self.states if list(dict.fromkeys(x)) == list(self.values[: len(set(x))]))
+        return list(first) if self.symmetric else self.states
 
-    def tv(self, steps: int, updates: Sequence[int | None] = ()) -> Fraction:
-        starts, total = [self.start] if self.start else self.starts, len(self.states)
-        replace(self.work).spend(len(starts) * total * (steps - self.k))  # On a copy, to refuse early.
-        ends = (next(islice(self.run(x, cycle(updates or self.order)), steps, None)) for x in starts)
-        return max(distance(mu, total) for mu in ends)
+    def without(self, x: State, site: Site) -> Any:
+        return tuple([None if v in site else c for v, c in enumerate(x)])
 
-    def t_mix(self, eps: Fraction, updates: Sequence[int | None] = ()) -> float:
-        need(0 < eps < 1, "eps must lie between 0 and 1")
-        total, smallest = len(self.states), min(self.sizes)
-        size = len(recolorings(self.adjacency, self.q, self.start)) if self.start else smallest
-        if 1 - Fraction(size, total) > eps:  # TV falls to this limit, and reaches it if it is positive.
-            return math.inf
-        starts = [self.start] if self.start else self.starts
-        replace(self.work).spend(len(starts) * total * self.k // 2)
-        runs = (self.run(x, cycle(updates or self.order)) for x in starts)
-        return max(next(n for n, mu in enumerate(run) if distance(mu, total) <= eps) for run in runs)
+    def fibre(self, x: State, site: Site) -> dict[State, Any]:
+        """The states that agree with x off the site, with their weights up to a common factor."""
+        return reduce(self.extend, site, {self.without(x, site): 1})
 
-    def diameter(self) -> float:
-        self.work.spend(len(self.starts) * len(self.states) * self.k * self.q // 6)
-        farthest = (max(recolorings(self.adjacency, self.q, x).values()) for x in self.starts)
-        return max(farthest) if len(self.sizes) == 1 else math.inf
+    def kempe(self, x: State, v: int, c: int) -> dict[int, int]:
+        """The new colours when c and v's colour are swapped on the component of v in those two colours."""
+        swap = {x[v]: c, c: x[v]}
+        return {u: swap[x[u]] for u in reach(v, lambda u: (w for w in self.adjacency[u] if x[w] in swap))}
 
-    def matching(self, v: int = 0, used: frozenset[int] = frozenset()) -> int:
-        self.work.spend(1)
-        mates = [w for w in self.adjacency[v] if w > v and not {v, w} & used]
-        sizes = (1 + self.matching(v + 1, used | {w}) for w in mates)
-        return max([self.matching(v + 1, used), *sizes]) if v + 1 < self.k else 0
+    def moves(self, x: State, site: Site) -> Distribution:
+        """The law of the next state. Gibbs redraws the site from ρ, given the other vertices. The other rules
+        propose new values uniformly, and accept with probability min(1, ρ(new)/ρ(old))."""
+        if self.rule == "gibbs":
+            total = sum((fibre := self.fibre(x, site)).values())
+            shares = {weight: Fraction(weight, total) for weight in set(fibre.values())}
+            return {y: shares[weight] for y, weight in fibre.items()}
+        law: Distribution = defaultdict(Fraction)
+        ours = self.weight(x)
+        for new in product(self.values, repeat=len(site)):
+            change = self.kempe(x, *site, *new) if self.rule == "kempe" else dict(zip(site, new, strict=True))
+            y = tuple([change.get(v, c) for v, c in enumerate(x)])
+            if y != x and (theirs := self.weight(y)):
+                law[y] += Fraction(min(ours, theirs), ours * self.q ** len(site))
+        return {**law, x: 1 - sum(law.values(), Fraction(0))}
+
+    def cost(self, site: Site) -> int:
+        """Six times the work of listing the moves from one state."""
+        return int(self.q ** len(site)) * (1 if self.rule == "gibbs" else 12 + len(self.edges))
+
+    def step(self, mu: Distribution, site: Site) -> Distribution:
+        size = 1 + self.k // 20 + next(iter(mu.values())).denominator.bit_length() // 200
+        each = 1 if self.rule == "gibbs" else self.cost(site) // 6
+        self.work.spend((len(mu) * each + self.q ** len(site)) * size)
+        if self.rule != "gibbs":
+            return mixture((mass, self.moves(x, site)) for x, mass in mu.items())
+        forgotten: Distribution = defaultdict(Fraction)  # States that differ only on the site move alike.
+        for x, mass in mu.items():
+            forgotten[self.without(x, site)] += mass
+        after: Distribution = {}
+        for x, mass in forgotten.items():
+            total = sum((fibre := self.fibre(x, site)).values())
+            shares = {weight: mass * Fraction(weight, total) for weight in set(fibre.values())}
+            after.update({y: shares[weight] for y, weight in fibre.items()})
+        return after
+
+    def choices(self, n: int, done: frozenset[int]) -> list[tuple[int, frozenset[int]]]:
+        """The equally likely sites after n steps, by index. A permutation remembers the sites that are done."""
+        size = len(self.sites)
+        if self.scan == "random":
+            return [(i, done) for i in range(size)]
+        if self.scan == "permutation":
+            left = [i for i in range(size) if i not in done]
+            return [(i, done | {i} if len(left) > 1 else frozenset()) for i in left]
+        backwards = self.scan == "back-and-forth" and n // size % 2
+        return [(size - 1 - n % size if backwards else n % size, done)]
+
+    def run(self, start: State) -> Iterator[Distribution]:
+        """μ⁽⁰⁾, μ⁽¹⁾, …"""
+        joint = {frozenset[int](): {start: Fraction(1)}}
+        for n in count():
+            yield mixture((1, mu) for mu in joint.values())
+            parts = defaultdict(list)
+            for done, mu in joint.items():
+                for i, after in (choices := self.choices(n, done)):
+                    parts[after].append((Fraction(1, len(choices)), self.step(mu, self.sites[i])))
+            joint = {done: mixture(part) for done, part in parts.items()}
+
+    def law(self, start: State, steps: int) -> Distribution:
+        return next(islice(self.run(start), steps, None))
+
+    def row(self, x: State) -> Distribution:
+        """A row of P, the matrix of one period of the scan."""
+        return self.law(x, self.period)
+
+    def distance(self, mu: Distribution) -> Fraction:
+        """Total variation from ρ."""
+        above = [x for x, mass in mu.items() if mass > self.target[x]]
+        return sum(map(mu.__getitem__, above), Fraction(0)) - self.mass(above)
+
+    def mass(self, event: Iterable[State]) -> Fraction:
+        return Fraction(sum(map(self.weights.__getitem__, event)), self.total)
+
+    def distances(self, start: State) -> dict[State, int]:
+        """The fewest steps from `start` to each state that it can reach, with any choice of sites."""
+        moves = self.fibre if self.rule == "gibbs" else self.moves
+        return reach(start, lambda x: (y for site in self.sites for y in moves(x, site)))
+
+    @cached_property
+    def classes(self) -> list[set[State]]:
+        """A step can undo its move, and can stay put. So every scan has these classes, and none has a period."""
+        self.work.spend(len(self.states) * sum(map(self.cost, self.sites)) // 6)
+        found, seen = [], set[State]()
+        for start in self.states:
+            if start not in seen:
+                found.append(set(self.distances(start)))
+                seen |= found[-1]
+        return found
+
+    def but(self, **changes: Any) -> "Chain":
+        """Another chain. It keeps the states and classes, which are slow to find, if they stay the same."""
+        other = replace(self, **changes)
+        if changes.keys() <= {"start", "order", "scan"}:
+            vars(other).update(
+                {name: vars(self)[name] for name in vars(self).keys() & {"weights", "classes"}}
+            )
+        return other
+
+    def vertices(self, named: Any) -> list[int]:
+        known = type(named) is not str and all(label in self.labels for label in named)
+        need(known, f"{named!s:.200} holds something that is not a vertex")
+        return [self.labels[label] for label in named]
+
+    def value(self, written: Any) -> int:
+        c = -1 if str(written) == "-1" else whole(written)
+        need(c in self.values, f"{c} is not a value of the model")
+        return c
+
+    def state(self, written: Any) -> State:
+        need(type(written) is not str and len(written) == self.k, f"{written!s:.200} is not a state")
+        need(self.weight(x := tuple(map(self.value, written))), f"{written!s:.200} has weight 0")
+        return x
+
+
+# ---- Quantities ----
+
+
+def tv(c: Chain, steps: Any) -> Fraction:
+    starts, n = [c.start] if c.start else c.starts, whole(steps)
+    replace(c.work).spend(len(starts) * len(c.states) * (n - c.k))  # On a copy, to refuse early.
+    return max(c.distance(c.law(x, n)) for x in starts)
+
+
+def t_mix(c: Chain, eps: Fraction) -> float:
+    """In steps. Under the permutation scan TV may rise within a sweep, so only whole sweeps count."""
+    need(0 < eps < 1, "eps must lie between 0 and 1")
+    # TV falls to 1 − ρ(the start's class), and reaches that limit if it is positive.
+    if 1 - min(c.mass(members) for members in c.classes if not c.start or c.start in members) > eps:
+        return math.inf
+    starts, stride = [c.start] if c.start else c.starts, c.period if c.scan == "permutation" else 1
+    replace(c.work).spend(len(starts) * len(c.states) * c.k // 2)
+    runs = (islice(enumerate(c.run(x)), 0, None, stride) for x in starts)
+    return max(next(n for n, mu in run if c.distance(mu) <= eps) for run in runs)
+
+
+def t_rel(c: Chain, bits: int = 400, squarings: int = 48) -> Interval:
+    """Encloses period/(1 − r), where r is the largest modulus of an eigenvalue of Q = P − (ρ in each row).
+
+    For any m, |trace Qᵐ|/n ≤ rᵐ ≤ ‖Qᵐ‖, where n counts the states and ‖·‖ is the largest absolute row sum.
+    The loop doubles m, and keeps whole numbers with ‖Qᵐ/2^shift − a‖ ≤ error.
+    """
+    if len(c.classes) > 1:
+        return math.inf, math.inf
+    n, low, high = len(c.states), Fraction(0), Fraction(1)
+    c.work.spend(squarings * n**3 // 10)
+    a = [[(row.get(y, 0) - c.target[y]) * 2**bits // 1 for y in c.states] for row in map(c.row, c.states)]
+    shift, error = -bits, n
+
+    def root(x: int, divisor: int, m: int) -> Fraction:
+        power = DIGITS.fma(shift, DIGITS.ln(2), DIGITS.ln(DIGITS.divide(x, divisor)))
+        return Fraction(DIGITS.exp(DIGITS.divide(power, m)))
+
+    for m in (2**j for j in range(squarings)):
+        norm, trace = max(sum(map(abs, row)) for row in a), abs(sum(a[i][i] for i in range(n)))
+        low = max(low, root(max(trace - n * error, 0), n, m) - SLACK)
+        high = min(high, root(norm + error, 1, m) + SLACK)
+        if error > norm:
+            break
+        drop, columns = max(2 * norm.bit_length() - bits, 0), list(zip(*a, strict=True))
+        a = [[sum(map(op.mul, row, column)) >> drop for column in columns] for row in a]
+        shift, error = 2 * shift + drop, (error * (2 * norm + error) >> drop) + n + 1
+    return c.period / (1 - low), c.period / (1 - high) if high < 1 else math.inf
+
+
+def diameter(c: Chain) -> float:
+    c.work.spend(len(c.starts) * len(c.states) * sum(map(c.cost, c.sites)) // 6)
+    return max(max(c.distances(x).values()) for x in c.starts) if len(c.classes) == 1 else math.inf
+
+
+def matching(c: Chain, v: int = 0, used: frozenset[int] = frozenset()) -> int:
+    c.work.spend(1)
+    mates = [w for w in c.adjacency[v] if w > v and not {v, w} & used]
+    sizes = (1 + matching(c, v + 1, used | {w}) for w in mates)
+    return max([matching(c, v + 1, used), *sizes]) if v + 1 < c.k else 0
+
+
+def girth(c: Chain) -> float:
+    """The shortest cycle through an edge is that edge and the shortest path that avoids it."""
+
+    def through(v: int, w: int) -> float:
+        return 1 + reach(v, lambda u: set(c.adjacency[u]) - {w if u == v else None}).get(w, math.inf)
+
+    c.work.spend(len(c.edges) ** 2)
+    return min((through(*edge) for edge in c.edges), default=math.inf)
+
+
+def degeneracy(c: Chain) -> int:
+    """The largest degree met while vertices of least degree are removed one by one."""
+    c.work.spend(c.k**2)
+    left, largest = set(range(c.k)), 0
+    while left:
+        degree, v = min((len(left.intersection(c.adjacency[u])), u) for u in left)
+        left, largest = left - {v}, max(largest, degree)
+    return largest
+
+
+def reversible(c: Chain) -> bool:
+    rows = ((x, y, p) for x in c.starts for y, p in c.row(x).items())
+    return all(c.weights[x] * p == c.weights[y] * c.row(y).get(x, 0) for x, y, p in rows)
+
+
+def tv_after(c: Chain, updates: Any, left_out: Any = "0") -> Fraction:
+    """TV after the given updates, but for the one in place `left_out`, counted from 1."""
+    sites = [(v,) for place, v in enumerate(c.vertices(updates), 1) if place != whole(left_out)]
+    return tv(c.but(scan="sweep", blocks=sites), len(sites))
+
+
+def dobrushin(c: Chain, steps: int, eps: Fraction) -> list[Fraction]:
+    """Σp, which bounds TV, and max p in Dobrushin's recurrence, rounded up far below `eps`."""
+    c.work.spend(steps * (1 + c.d // 8 + eps.denominator.bit_length() // 1000) // 2)
+    bits = 64 + int(c.k / eps).bit_length()
+    p = [1 << bits] * c.k
+    for v in islice(cycle(c.order), steps):
+        p[v] = min(1 << bits, -(-sum(p[w] for w in c.adjacency[v]) // (c.q - len(c.adjacency[v]))))
+    return [Fraction(sum(p), 1 << bits), Fraction(max(p), 1 << bits)]
+
+
+def unswept(c: Chain, steps: int, eps: Fraction) -> Fraction:
+    """A TV above `eps`, or 0, from the vertices that still have their start colours after that many steps.
+
+    Under ρ the last has its colour one time in q, and each further one at most one time in q − degree.
+    """
+    waiting = c.order[steps:]
+    odds = accumulate((c.q - len(c.adjacency[v]) for v in reversed(waiting[:-1])), op.mul, initial=c.q)
+    return next((tv for n in odds if waiting and (tv := 1 - Fraction(1, n)) > eps), Fraction(0))
 
 
 QUANTITIES: dict[str, Callable[..., Any]] = {
-    **{name: op.attrgetter(name) for name in ("k", "d", "q")},
-    **{name: getattr(Chain, name) for name in ("matching", "diameter", "t_mix")},
-    "edges": lambda c: sum(map(len, c.adjacency)) // 2,
+    **{name: op.attrgetter(name) for name in ("k", "d", "q", "classic")},
+    **{f.__name__: f for f in (matching, girth, degeneracy, diameter, reversible)},
+    **{f.__name__: f for f in (t_mix, t_rel, tv, tv_after)},
+    "edges": lambda c: len(c.edges),
+    "sites": lambda c: len(c.sites),
     "min_degree": lambda c: min(map(len, c.adjacency)),
     "connected": lambda c: len(reach(0, c.adjacency.__getitem__)) == c.k,
-    "chromatic": lambda c: next(q for q in range(1, c.d + 2) if colorings(c.adjacency, q, c.work)),
+    "chromatic": lambda c: next(q for q in count(1) if Chain(c.adjacency, q, work=c.work).weights),
     "colorings": lambda c: len(c.states),
-    "classes": lambda c: len(c.sizes),
-    "frozen": lambda c: c.sizes.count(1),
-    "irreducible": lambda c: len(c.sizes) == 1,
-    "reversible": lambda c: all(c.row(y).get(x) == p for x in c.starts for y, p in c.row(x).items()),
-    "t_mix_random": lambda c, eps: c.t_mix(eps, [None]),
-    "tv": lambda c, n: c.tv(whole(n)),
-    "tv_random": lambda c, n: c.tv(whole(n), [None]),
+    "classes": lambda c: len(c.classes),
+    "frozen": lambda c: sum(len(members) == 1 for members in c.classes),
+    "irreducible": lambda c: len(c.classes) == 1,
+    "t_mix_random": lambda c, eps: t_mix(c.but(scan="random"), eps),
+    "t_rel_random": lambda c: t_rel(c.but(scan="random")),
+    "tv_random": lambda c, n: tv(c.but(scan="random"), n),
+    "proper": lambda c: c.model == "colorings",
+    "weight": lambda c, x: c.weight(c.state(x)),
+    "P": lambda c, x, y: c.row(c.state(x)).get(c.state(y), 0),
+    "joined": lambda c, x, y: any({c.state(x), c.state(y)} <= members for members in c.classes),
+    "at": lambda c, x, v: c.state(x)[c.vertices([v])[0]],
+    "free": lambda c, x, v, a: c.value(a) not in {c.state(x)[w] for w in c.adjacency[c.vertices([v])[0]]},
 }
-MONOTONE: dict[str, Callable[..., Any]] = {"And": min, "Or": max, "Not": op.not_, "min": min, "max": max}
-MONOTONE |= {"Add": op.add, "Sub": op.sub, "Mult": op.mul, "Div": op.truediv, "Pow": op.pow, "USub": op.neg}
-MONOTONE |= {"Lt": op.lt, "LtE": op.le, "Gt": op.gt, "GtE": op.ge, "floor": math.floor, "ceil": math.ceil}
-COMPARISONS = ["order-independent", "more-colors-never-slow", "more-edges-never-speed"]
-COMPARISONS += ["censoring", "sweep-beats-random"]
+TRUTHS = {"classic", "connected", "irreducible", "reversible", "proper", "joined", "free"}
+
+
+def with_edges(c: Chain, edges: Iterable[Any]) -> Chain:
+    adjacency = [set(near) for near in c.adjacency]
+    for v, w in map(c.vertices, edges):
+        need(v != w and w not in adjacency[v], "an edge is a loop or is listed twice")
+        adjacency[v].add(w)
+        adjacency[w].add(v)
+    return c.but(adjacency=[sorted(near) for near in adjacency])
+
+
+def with_edge(c: Chain, edge: Any) -> Chain:
+    """The new edge weighs what all the others do."""
+    weights = {c.edge_weights.get(ends, Fraction(1)) for ends in c.edges}
+    need(len(weights) == 1, "the edges have no common weight for a new one")
+    denser = with_edges(c, [edge])
+    return denser.but(edge_weights=dict.fromkeys(denser.edges, min(weights))) if c.edge_weights else denser
+
+
+def with_order(c: Chain, order: Any) -> Chain:
+    need(sorted(c.vertices(order)) == list(range(c.k)), "an order is not a permutation of the vertices")
+    return c.but(order=c.vertices(order))
+
+
+CHANGES: dict[str, Callable[[Chain, Any], Chain]] = {  # `t_mix(eps, q=q+1)` is t_mix of the chain at q + 1.
+    "q": lambda c, q: c.but(q=whole(q)),
+    "start": lambda c, x: c.but(start=None if x == "worst" else c.state(x)),
+    "order": with_order,
+    "edge": with_edge,
+}
+WITNESSES = {"x", "y", "start", "vertex", "edge", "updates", "other_order", "color"}  # These are not numbers.
+
+# What refutes each shipped claim. A name that is no quantity is read from the evidence, and `name := value`
+# demands that the evidence state that value under that name.
+APART, MIXES = "(classes := classes) > 1 and not joined(x, y)", "connected and (q >= 3 or not proper)"
+TIMES = MIXES + " and (t_mix := t_mix(eps)) {} (other_t_mix := t_mix(eps, {}))"
+REFUTATIONS = {
+    "irreducible-at-d+1": f"q >= d+1 and {APART}",
+    "irreducible-at-d+2": f"q >= d+2 and {APART}",
+    "reducible-implies-frozen": f"connected and frozen == 0 and {APART}",
+    "irreducibility-monotone-in-q": "irreducible and (classes := classes(q=q+1)) > 1 and not joined(x, y, q=q+1)",
+    "reversible": "weight(x) * (forward := P(x, y)) != weight(y) * (backward := P(y, x))",
+    "order-independent": TIMES.format("!=", "order=other_order"),
+    "more-colors-never-slow": TIMES.format("<", "q=q+1"),
+    "more-edges-never-speed": TIMES.format(">", "edge=edge"),
+    "censoring": MIXES
+    + " and (tv := tv_after(updates, start=start)) > (other_tv := tv_after(updates, extra, start=start))",
+    "sweep-beats-random": MIXES
+    + " and floor(sweeps) == sweeps and (tv := tv(sweeps*sites)) > (other_tv := tv_random(sweeps*sites))",
+    "diameter": "q >= d+2 and (diameter := diameter) > k + (matching := matching)",
+    "agreement-persists": "classic and at(x, vertex) == at(y, vertex)"
+    " and free(x, vertex, color) and not free(y, vertex, color)",
+}
+
+
+# ---- Expressions ----
+
+ARITHMETIC: dict[str, Callable[..., Any]] = {"Add": op.add, "Sub": op.sub, "Mult": op.mul, "Div": op.truediv}
+ARITHMETIC |= {"Pow": op.pow, "USub": op.neg, "min": min, "max": max, "floor": math.floor, "ceil": math.ceil}
+ORDER: dict[str, Callable[..., Any]] = {"Lt": op.lt, "LtE": op.le, "Gt": op.gt, "GtE": op.ge}
+MONOTONE: dict[str, Any] = ARITHMETIC | ORDER | {"And": min, "Or": max, "Not": op.not_}
 NUMBER = r"[0-9.]+([eE][-+]?[0-9]{1,4})?"
 
 
@@ -223,51 +497,18 @@ def apply(name: str, x: Interval, *more: Interval) -> Interval:
         return equal if name == "Eq" else apply("Not", equal)
     if name == "log" and not more:
         need(0 < x[0] <= x[1] < math.inf, "the logarithm of a number that is not positive and finite")
-        context, slack = Context(prec=120), Fraction(x != (1, 1), 10**100)
-        low, high = (Fraction(context.ln(context.divide(end.numerator, end.denominator))) for end in x)
-        return low - slack, high + slack
+        low, high = (Fraction(DIGITS.ln(DIGITS.divide(end.numerator, end.denominator))) for end in x)
+        return (low, high) if x == (1, 1) else (low - SLACK, high + SLACK)
     need(name != "Div" or not y[0] <= 0 <= y[1], "a division by zero")
     if name == "Pow":
         need(y[0] == y[1] == int(y[0]) and (x[0] == x[1] or x[0] > 0), "a power that is not a whole one")
-        need(abs(y[0]) * len(text(x[0]) + text(x[1])) < 10**5, "a power with too many digits")
+        need(abs(y[0]) * len(text(x[0]) + text(x[1])) < 10**6, "a power with too many digits")
     corners = [number(MONOTONE[name](*corner)) for corner in product(*map(set, (x, *more)))]
     return min(corners), max(corners)
 
 
 def number(x: Any) -> Any:
     return x if abs(x) == math.inf else Fraction(x)  # Fraction refuses the result of ∞ − ∞.
-
-
-def evaluate(source: str, node: ast.expr, quantity: Callable[..., Interval]) -> Interval:
-    """The value of a node in the syntax tree of `source`. `quantity(name, *arguments)` values the names."""
-
-    def value(child: ast.expr) -> Interval:
-        return evaluate(source, child, quantity)
-
-    match node:
-        case ast.Constant() if re.fullmatch(NUMBER, written := source[node.col_offset : node.end_col_offset]):
-            return Fraction(written), Fraction(written)
-        case ast.Name(name):
-            return quantity(name)
-        case ast.Call(ast.Name(name), [argument], []) if name in QUANTITIES:
-            low, high = value(argument)
-            need(low == high != math.inf, f"an argument of {name} that is not an exact number")
-            return quantity(name, Fraction(low))
-        case ast.Call(ast.Name(name), arguments, []) if len(arguments) <= 6:
-            return apply(name, *map(value, arguments))
-        case ast.UnaryOp(sign, operand):
-            return apply(type(sign).__name__, value(operand))
-        case ast.BinOp(left, sign, right):
-            return apply(type(sign).__name__, value(left), value(right))
-        case ast.Compare(left, signs, others) if len(signs) <= 6:
-            pairs = zip(signs, pairwise(map(value, [left, *others])), strict=True)
-            return apply("And", (1, 1), *(apply(type(sign).__name__, *pair) for sign, pair in pairs))
-        case ast.BoolOp(sign, [first, *others]):
-            result, settled = value(first), (1, 1) if isinstance(sign, ast.Or) else (0, 0)
-            for other in others:
-                result = result if result == settled else apply(type(sign).__name__, result, value(other))
-            return result
-    raise ValueError("the expression holds something that is not allowed")
 
 
 def text(x: Any) -> str:
@@ -288,22 +529,138 @@ def whole(written: Any) -> int:
 
 
 class Fields(dict[str, Any]):
-    """A JSON object. Each field is struck off as it is read, so that any left unchecked is noticed."""
+    """A JSON object that notes which fields have been read, so that any left unchecked is noticed."""
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(**data)
+        self.unread = set(self)
 
     def __getitem__(self, key: str) -> Any:
         need(key in self, f"the field {key!r} is missing")
-        return self.pop(key)
+        self.unread.discard(key)
+        return super().__getitem__(key)
 
-    def confirm(self, key: str, value: Any) -> Any:
-        stated = self[key]
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
+
+    def confirm(self, key: str, value: Any, optional: bool = False) -> Any:
+        stated = self.get(key, text(value)) if optional else self[key]
         need(isinstance(stated, str), f"{key} must be written as a string, in quotes")
         need(stated == text(value), f"{key} is {text(value):.200}, and the certificate says {stated:.200}")
         return value
 
 
+class Reader:
+    """Gives expressions their meaning on one chain. `evidence` holds the witnesses that they may name."""
+
+    def __init__(self, chain: Chain, evidence: Fields) -> None:
+        self.chain, self.evidence, self.source = chain, evidence, ""
+        self.known: dict[str, Any] = {}
+
+    def quantity(self, name: str, *arguments: Any, **changes: Any) -> Any:
+        """Exact, or an interval if it is only enclosed."""
+        key, changed = json.dumps([name, arguments, changes], default=text), json.dumps(changes, default=text)
+        if changed not in self.known:
+            self.known[changed] = self.chain
+            for change, to in changes.items():
+                self.known[changed] = CHANGES[change](self.known[changed], to)
+        if key not in self.known:
+            self.known[key] = QUANTITIES[name](self.known[changed], *arguments)
+        return self.known[key]
+
+    def shows(self, source: str, truth: bool) -> bool:
+        need(re.fullmatch("[ -~]{1,1000}", source), "an expression is not a line of ASCII")
+        self.source, tree = source, ast.parse(source, mode="eval").body
+        self.require("truth", tree)
+        return self.value(tree) == (truth, truth)
+
+    def require(self, kind: str, *nodes: ast.expr) -> None:
+        for node in nodes:
+            need(self.kind(node) == kind, f"{ast.unparse(node)} stands where a {kind} value is needed")
+
+    def kind(self, node: ast.expr) -> str:
+        """Whether a node is a truth value or a numerical one. Neither can stand for the other."""
+        match node:
+            case ast.Constant() if re.fullmatch(NUMBER, self.source[node.col_offset : node.end_col_offset]):
+                return "numerical"
+            case ast.Name(name):
+                need(name in QUANTITIES or name in self.evidence, f"{name!r} is no quantity and no evidence")
+                return "truth" if name in TRUTHS else "numerical"
+            case ast.NamedExpr(_, part):
+                self.require("numerical", part)
+            case ast.Call(ast.Name(name) as function, arguments, changes) if name in QUANTITIES:
+                self.require("numerical", *arguments, *(change.value for change in changes))
+                return self.kind(function)
+            case ast.Call(ast.Name("min" | "max" | "floor" | "ceil" | "log"), parts, []) if len(parts) <= 6:
+                self.require("numerical", *parts)
+            case ast.UnaryOp(ast.USub(), part):
+                self.require("numerical", part)
+            case ast.BinOp(left, sign, right) if type(sign).__name__ in ARITHMETIC:
+                self.require("numerical", left, right)
+            case ast.UnaryOp(ast.Not(), part):
+                self.require("truth", part)
+                return "truth"
+            case ast.BoolOp(_, parts):
+                self.require("truth", *parts)
+                return "truth"
+            case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
+                self.require(self.kind(left), right)
+                return "truth"
+            case ast.Compare(left, signs, parts) if len(signs) <= 6:
+                need(all(type(s).__name__ in (*ORDER, "Eq", "NotEq") for s in signs), "an unknown comparison")
+                self.require("numerical", left, *parts)
+                return "truth"
+            case _:
+                raise ValueError("the expression holds something that is not allowed")
+        return "numerical"
+
+    def exact(self, node: ast.expr) -> Any:
+        low, high = self.value(node)
+        need(low == high, f"{ast.unparse(node)} is not known exactly")
+        return low
+
+    def argument(self, node: ast.expr) -> Any:
+        """A number, or a state or vertices as the evidence writes them."""
+        named = isinstance(node, ast.Name) and node.id in WITNESSES
+        return self.evidence[ast.unparse(node)] if named else Fraction(self.exact(node))
+
+    def value(self, node: ast.expr) -> Interval:
+        """Of a node whose kinds have been checked."""
+        match node:
+            case ast.Constant():
+                found = Fraction(self.source[node.col_offset : node.end_col_offset])
+            case ast.Name(name):
+                found = self.quantity(name) if name in QUANTITIES else rational(self.evidence[name])
+            case ast.NamedExpr(ast.Name(name), part):
+                found = self.evidence.confirm(name, self.exact(part))
+            case ast.Call(ast.Name(name), arguments, changes) if name in QUANTITIES:
+                changed = {str(change.arg): self.argument(change.value) for change in changes}
+                found = self.quantity(name, *map(self.argument, arguments), **changed)
+            case ast.Call(ast.Name(name), parts):
+                return apply(name, *map(self.value, parts))
+            case ast.UnaryOp(sign, part):
+                return apply(type(sign).__name__, self.value(part))
+            case ast.BinOp(left, sign, right):
+                return apply(type(sign).__name__, self.value(left), self.value(right))
+            case ast.Compare(left, signs, parts):
+                pairs = zip(signs, pairwise(map(self.value, [left, *parts])), strict=True)
+                return apply("And", (1, 1), *(apply(type(sign).__name__, *pair) for sign, pair in pairs))
+            case ast.BoolOp(sign, [first, *parts]):
+                result, settled = self.value(first), (1, 1) if isinstance(sign, ast.Or) else (0, 0)
+                for part in parts:
+                    if result != settled:
+                        result = apply(type(sign).__name__, result, self.value(part))
+                return result
+        return found if isinstance(found, tuple) else (number(found), number(found))
+
+
+# ---- Certificates ----
+
+
 def theorem(c: Chain, statement: Fields, e: Fields) -> str:
     """What the evidence proves of Theorem 8.1 on this instance."""
     k, q, d, asked, method = c.k, c.q, whole(statement["degree_bound"]), statement["eps"], e["method"]
+    need(c.classic and c.scan == "sweep", "the theorem is about the Gibbs sweep on colourings")
     need(asked == "every" or 0 < rational(asked) < 1, "eps must lie between 0 and 1")
     unmet = {"degree-above-bound": c.d > d, "d-is-zero": d == 0, "too-few-colors": q <= 2 * d * d}
     if any(unmet.values()):
@@ -313,8 +670,11 @@ def theorem(c: Chain, statement: Fields, e: Fields) -> str:
     if method == "dobrushin-contraction":
         # The recurrence is monotone and homogeneous, so each later sweep multiplies Σp by `rate` at most.
         # Then TV after m ≥ 1 sweeps is at most (k/d)αᵐ, which gives the theorem for each ε with k > dε.
-        total, rate = dobrushin(c.adjacency, q, c.order, k, Fraction(1, q))
-        need(e.confirm("rate", rate) <= alpha and e.confirm("tv_at_most", total) <= alpha * k / d, "too weak")
+        total, rate = dobrushin(c, k, Fraction(1, q))
+        need(e.confirm("rate", rate, optional=True) <= alpha, "the contraction is too weak")
+        need(
+            e.confirm("tv_at_most", total, optional=True) <= alpha * k / d, "the first sweep leaves too much"
+        )
         need(k >= d if asked == "every" else k > d * rational(asked), "this argument needs k > d eps")
         return "holds"
     eps, n = rational(e["eps"] if asked == "every" else asked), whole(e["steps"])
@@ -327,13 +687,12 @@ def theorem(c: Chain, statement: Fields, e: Fields) -> str:
         return alpha**-a <= (k / (d * eps)) ** b
 
     if method == "dobrushin":
-        c.work.spend(n * (1 + c.d // 8 + eps.denominator.bit_length() // 1000) // 2)
-        mixed = e.confirm("tv_at_most", dobrushin(c.adjacency, q, c.order, n, eps)[0]) <= eps
+        mixed = e.confirm("tv_at_most", dobrushin(c, n, eps)[0], optional=True) <= eps
         need(mixed, "Dobrushin's bound is above eps")
     elif method == "exact-tv":
-        mixed = e.confirm("tv", c.tv(n)) <= eps
+        mixed = e.confirm("tv", tv(c, n)) <= eps
     elif method == "vertex-not-updated":
-        mixed = e.confirm("tv_at_least", unswept(c.adjacency, q, c.order[n:], eps)) <= eps
+        mixed = e.confirm("tv_at_least", unswept(c, n, eps), optional=True) <= eps
         need(not mixed, "that does not keep TV above eps")
     else:
         need(method == "negative-bound" and n == 0 and not allowed(0), "the method does not apply")
@@ -342,107 +701,71 @@ def theorem(c: Chain, statement: Fields, e: Fields) -> str:
     return "holds" if mixed else "fails"  # TV never increases.
 
 
-def proper(c: Chain, colors: Any) -> Coloring:
-    x = tuple(map(whole, colors))
-    need(type(colors) is not str and len(x) == c.k and 1 <= min(x) <= max(x) <= c.q, f"{x} is no colouring")
-    need(all(x[v] != x[w] for v in range(c.k) for w in c.adjacency[v]), f"{colors} is not proper")
-    return x
-
-
-def changed(c: Chain, edges: Iterable[Iterable[int]], order: Sequence[int]) -> Chain:
-    """The chain with more edges and another order."""
-    adjacency = [set(near) for near in c.adjacency]
-    for v, w in edges:
-        need(v != w and w not in adjacency[v], "an edge is a loop or is listed twice")
-        adjacency[v].add(w)
-        adjacency[w].add(v)
-    need(sorted(order) == list(range(c.k)), "an order is not a permutation of the vertices")
-    return replace(c, adjacency=[sorted(near) for near in adjacency], order=order)
-
-
-def refutes(claim: str, c: Chain, e: Fields, vertices: Callable[[Any], list[int]]) -> Any:
-    """Whether the evidence refutes a named claim."""
-
-    def times(other: Chain) -> tuple[float, float]:
-        eps = rational(e["eps"])
-        return e.confirm("t_mix", c.t_mix(eps)), e.confirm("other_t_mix", other.t_mix(eps))
-
-    def reducible(chain: Chain) -> Any:
-        x, y = proper(chain, e["x"]), proper(chain, e["y"])
-        return e.confirm("classes", len(chain.sizes)) > 1 and y not in recolorings(c.adjacency, chain.q, x)
-
-    if claim in (*COMPARISONS, "reducible-implies-frozen"):
-        need(QUANTITIES["connected"](c), "the claim is about connected graphs")
-    need(claim not in COMPARISONS or c.q >= 3, "the claim is about q >= 3")
-    match claim:
-        case "irreducible-at-d+1" | "irreducible-at-d+2":
-            return c.q >= c.d + int(claim[-1]) and reducible(c)
-        case "irreducibility-monotone-in-q":
-            return len(c.sizes) == 1 and reducible(replace(c, q=c.q + 1))
-        case "reducible-implies-frozen":
-            return reducible(c) and 1 not in c.sizes
-        case "reversible":  # ρ is uniform, so detailed balance is symmetry.
-            x, y = proper(c, e["x"]), proper(c, e["y"])
-            return e.confirm("forward", c.row(x).get(y, 0)) != e.confirm("backward", c.row(y).get(x, 0))
-        case "order-independent":
-            return op.ne(*times(changed(c, [], vertices(e["other_order"]))))
-        case "more-colors-never-slow":
-            return op.lt(*times(replace(c, q=c.q + 1)))
-        case "more-edges-never-speed":
-            return op.gt(*times(changed(c, [vertices(e["edge"])], c.order)))
-        case "censoring":  # `extra` is the place of the extra update, counted from 1.
-            c, more, at = replace(c, start=proper(c, e["start"])), vertices(e["updates"]), whole(e["extra"])
-            fewer = [v for place, v in enumerate(more, 1) if place != at]
-            return e.confirm("tv", c.tv(len(more), more)) > e.confirm("other_tv", c.tv(len(fewer), fewer))
-        case "sweep-beats-random":
-            n = c.k * whole(e["sweeps"])
-            return e.confirm("tv", c.tv(n)) > e.confirm("other_tv", c.tv(n, [None]))
-        case "diameter":
-            bound = c.k + e.confirm("matching", c.matching())
-            return c.q >= c.d + 2 and e.confirm("diameter", c.diameter()) > bound
-        case "agreement-persists":  # The copies part if the permutation opens with a colour free in x alone.
-            x, y, [v] = proper(c, e["x"]), proper(c, e["y"]), vertices([e["vertex"]])
-            near = c.adjacency[v]
-            return x[v] == y[v] and whole(e["color"]) in {y[w] for w in near} - {x[w] for w in near}
-    raise ValueError(f"the claim {claim!r} is not known")
-
-
 def values(c: Chain, statement: Fields, e: Fields) -> str:
     """Check the listed values and, for an expression, that its condition is true and it is false."""
-    proper(c, e["coloring"])
-    exact = cache(lambda name, *arguments: QUANTITIES[name](c, *arguments))
-    for key in list(e):
+    reader = Reader(c, Fields({}))
+    c.state(e["coloring"])
+    for key in e.keys() - {"coloring"}:
         name, *arguments = key.removesuffix(")").split("(")
-        e.confirm(key, exact(name, *map(rational, arguments)))
-    parts = (("condition", True), ("expression", False)) if "expression" in statement else ()
-    for part, truth in parts:
-        need(re.fullmatch("[ -~]{1,1000}", source := statement[part]), f"the {part} is not a line of ASCII")
-        value = evaluate(source, ast.parse(source, mode="eval").body, lambda *f: (number(exact(*f)),) * 2)
-        need(value == (truth, truth), f"the {part} is not shown to be {text(truth)}")
-    return "fails" if parts else "holds"
+        found = reader.quantity(name, *map(rational, arguments))
+        if isinstance(found, tuple):  # The stated enclosure must hold the one found here.
+            low, high = (math.inf if end == "never" else rational(end) for end in e[key])
+            need(low <= found[0] and found[1] <= high, f"{key} is not shown to lie between the stated ends")
+        else:
+            e.confirm(key, found)
+    if statement["claim"] == "values":
+        return "holds"
+    for part, truth in (("condition", True), ("expression", False)):
+        need(reader.shows(statement[part], truth), f"the {part} is not shown to be {text(truth)}")
+    return "fails"
+
+
+def chain_of(instance: Fields, work: Work) -> Chain:
+    labels, q = instance["vertices"], whole(instance["q"])
+    index = {label: v for v, label in enumerate(labels)}
+    need(len(index) == len(labels) > 0 < q, "it needs vertices, each listed once, and at least one colour")
+    named = {part: instance[part] for part in ("model", "rule", "scan") if part in instance}
+    c = with_edges(Chain([[] for _ in labels], q, work=work, labels=index, **named), instance["edges"])
+
+    def table(name: str, keys: Sequence[Any], read: Callable[[Any], Any]) -> dict[Any, Any]:
+        """A field with an entry for each key, or one text for them all. An entry of null is left out."""
+        entries = instance.get(name, [None] * len(keys))
+        entries = [entries] * len(keys) if isinstance(entries, str) else entries
+        need(len(entries) == len(keys), f"{name} needs {len(keys)} entries")
+        return {key: read(entry) for key, entry in zip(keys, entries, strict=True) if entry is not None}
+
+    def by_value(entry: Any) -> dict[int, Fraction]:
+        return {c.value(value): rational(weight) for value, weight in Fields(entry).items()}
+
+    edges = [tuple(sorted(c.vertices(edge))) for edge in instance["edges"]]
+    c = c.but(
+        edge_weights=table("edge_weights", edges, rational),
+        vertex_weights=table("vertex_weights", range(c.k), by_value),
+        lists=table("lists", range(c.k), lambda entry: [c.value(value) for value in entry]),
+    )
+    if "blocks" not in instance:
+        return with_order(c, instance["order"])
+    blocks = [c.vertices(block) for block in instance["blocks"]]
+    need(all(0 < len(block) == len(set(block)) for block in blocks), "a block is empty or repeats a vertex")
+    need(len({v for block in blocks for v in block}) == c.k, "the blocks miss a vertex")
+    return c.but(blocks=blocks)
 
 
 def replay(data: Any, work: Work) -> None:
     """Check every field, and raise an error at the first that does not hold."""
     top = Fields({key: item for key, item in data.items() if key not in ("format", "version")})
-    instance, statement, evidence = (Fields(**top[part]) for part in ("instance", "statement", "evidence"))
-    labels, q, claim = instance["vertices"], whole(instance["q"]), statement["claim"]
-    index = {label: v for v, label in enumerate(labels)}
-    need(len(index) == len(labels) > 0 < q, "it needs vertices, each listed once, and at least one colour")
-
-    def vertices(named: Any) -> list[int]:
-        need(all(label in index for label in named), f"{named!s:.200} holds something that is not a vertex")
-        return [index[label] for label in named]
-
-    edgeless = Chain([[] for _ in labels], q, [], work)
-    c = changed(edgeless, map(vertices, instance["edges"]), vertices(instance["order"]))
-    if claim in ("theorem", "expression" if "expression" in statement else "values"):
-        c.start = None if (start := statement["start"]) == "worst" else proper(c, start)
-        statement.confirm("verdict", (theorem if claim == "theorem" else values)(c, statement, evidence))
+    instance, statement, evidence = (Fields(top[part]) for part in ("instance", "statement", "evidence"))
+    c, claim = chain_of(instance, work), statement["claim"]
+    kinds = {"theorem": theorem, "expression": values, "values": values}
+    if claim in kinds:
+        verdict = kinds[claim](CHANGES["start"](c, statement["start"]), statement, evidence)
     else:
-        need(refutes(claim, c, evidence, vertices), "the evidence does not refute the claim")
-        statement.confirm("verdict", "fails")
-    unchecked = [*top, *instance, *statement, *evidence]
+        need(claim in REFUTATIONS, f"the claim {claim!r} is not known")
+        refuted = Reader(c, evidence).shows(REFUTATIONS[claim], True)
+        need(refuted, f"the evidence does not refute the claim, which takes: {REFUTATIONS[claim]}")
+        verdict = "fails"
+    statement.confirm("verdict", verdict)
+    unchecked = [key for part in (top, instance, statement, evidence) for key in part if key in part.unread]
     need(not unchecked, f"nothing vouches for the fields {unchecked}")
 
 
@@ -455,7 +778,7 @@ def load(content: bytes) -> Any:
 
     data = json.loads(content, object_pairs_hook=unique)
     need(isinstance(data, dict) and data.get("format") == FORMAT, f'its "format" is not "{FORMAT}"')
-    need(repr(data.get("version")) == str(VERSION), f'its "version" is not {VERSION}, the one known here')
+    need(repr(data.get("version")) in map(str, VERSIONS), f'its "version" is not one of {VERSIONS}')
     return data
 
 

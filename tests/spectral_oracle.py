@@ -1,15 +1,11 @@
 """The chain's matrices over all colourings, from the plain definition in the standalone verifier."""
 
-from fractions import Fraction
-from functools import reduce
-from operator import mul
-
 import networkx as nx
 import numpy as np
 from flint import fmpq, fmpq_mat
-from oracle import states
+from oracle import matrix
 
-from sweepcheck import Chain, NoColoring, verifier
+from sweepcheck import Chain, NoColoring
 
 
 def small_chains(max_vertices, colors):
@@ -30,17 +26,10 @@ def chain_name(chain):
 
 
 def exact_matrix(chain):
-    instance, xs = chain.instance, states(chain)
-
-    def single(v):
-        laws = [verifier.step(instance.graph.adjacency, instance.q, {x: Fraction(1)}, v) for x in xs]
-        return fmpq_mat([[fmpq(*law.get(y, 0).as_integer_ratio()) for y in xs] for law in laws])
-
-    singles = [single(v) for v in instance.order]
-    return reduce(mul, singles) if instance.scan == "sweep" else sum(singles[1:], singles[0]) / instance.k
+    return fmpq_mat([[fmpq(*p.as_integer_ratio()) for p in row] for row in matrix(chain)])
 
 
 def centered_matrix(chain):
     """P less its part on the constants, in floats."""
-    matrix = np.array(exact_matrix(chain).tolist(), float)
-    return matrix - 1 / len(matrix)
+    entries = np.array(matrix(chain), float)
+    return entries - 1 / len(entries)

@@ -18,8 +18,8 @@ from exact.analyses.orientations import (
     orientation_of,
     orientations,
     prefixes,
-    symmetries,
 )
+from exact.automorphisms import symmetries
 from exact.budget import Budget, rough
 from exact.errors import TooLarge
 from exact.graph import Coloring

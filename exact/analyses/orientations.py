@@ -1,54 +1,15 @@
 """Acyclic orientations of a graph, the sweep orders that give them, and their symmetries."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Sequence
 
+from exact.automorphisms import Permutation, closure
 from exact.budget import Budget
-from exact.graph import Coloring, Graph
+from exact.graph import Graph
 
-T = TypeVar("T", bound=Hashable)
-Permutation = tuple[int, ...]
 Arcs = frozenset[tuple[int, int]]
 """Each edge as (earlier vertex, later vertex)."""
 
 _TASK = "listing sweep orders"
-
-
-def closure(first: T, images: Callable[[T], Iterable[T]]) -> set[T]:
-    """Everything that `images` leads to."""
-    found, waiting = {first}, [first]
-    while waiting:
-        new = set(images(waiting.pop())) - found
-        found |= new
-        waiting += new
-    return found
-
-
-def symmetries(graph: Graph, start: Coloring | None, budget: Budget) -> list[Permutation]:
-    """Generators of the automorphisms, or of those that only rename the colours of `start`."""
-    k, colors = graph.k, start or (0,) * graph.k
-    relation = [[(w in graph.adjacency[v], colors[v] == colors[w]) for w in range(k)] for v in range(k)]
-    profile = [sorted(row) for row in relation]
-
-    def extend(image: Permutation, choices: Iterable[int]) -> Permutation | None:
-        if (v := len(image)) == k:
-            return image
-        budget.spend(_TASK, 1000 * k)
-        for w in choices:
-            if w in image or profile[v] != profile[w] or [relation[w][u] for u in image] != relation[v][:v]:
-                continue
-            if whole := extend((*image, w), range(k)):
-                return whole
-        return None
-
-    generators: list[Permutation] = []
-    # Among the maps that fix the vertices before v, one for each place that v cannot yet be taken to.
-    for v in reversed(range(k)):
-        for w in range(v + 1, k):
-            known = closure(v, lambda u: [g[u] for g in generators])
-            if w not in known and (found := extend(tuple(range(v)), [w])):
-                generators.append(found)
-    return generators
 
 
 def orientations(graph: Graph, budget: Budget) -> Iterator[Arcs]:

@@ -1,22 +1,33 @@
-"""The content of a certificate: only what the verifier checks, in a form that it can replay."""
+"""The content of a certificate. Every figure comes from the engine, and none from the verifier that checks it."""
 
-from collections.abc import Iterator
+import ast
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from exact.budget import Budget
-from exact.errors import InputError
+from exact.analyses.mixing import _steps_before_all_are_updated
+from exact.budget import Budget, Limits
+from exact.errors import InputError, TooLarge
 from exact.instance import Instance
-from sweepcheck import verifier
+from exact.rationals import digits
 from sweepcheck.chains.chain import Chain
 from sweepcheck.graphs import from_graph6
 from sweepcheck.questions.check.answer import check
+from sweepcheck.searching.case import recorded, restored
+from sweepcheck.searching.enclosures import Enclosure
+from sweepcheck.searching.expressions import Expression
 from sweepcheck.searching.results import Search
 from symbolic.bounds.dobrushin import dobrushin_steps
 from symbolic.bounds.theorem import Check
 
 Fields = dict[str, Any]
 
+FORMAT, VERSION = "sweepcheck-certificate", 2
+_MARGIN = 1 - Fraction(1, 2**20)
+"""The verifier rounds Dobrushin's recurrence, and encloses t_rel, in its own way. This leaves it room."""
+_ENCLOSED = {"t_rel", "t_rel_random"}
+_RECURRENCE_EFFORT = 0.03
+"""A longer recurrence is slow to replay, and one sweep's contraction says the same at once."""
 _QUICK = 40_000
 """Up to this many colourings times steps, exact TV replays in a moment."""
 
@@ -32,12 +43,12 @@ def certificate_of(result: Check | Search) -> Fields:
 def _certificate(instance: Instance, statement: Fields, evidence: Fields) -> Fields:
     labels = [label if type(label) is int else str(label) for label in instance.graph.labels]
     return {
-        "format": verifier.FORMAT,
-        "version": verifier.VERSION,
+        "format": FORMAT,
+        "version": VERSION,
         "instance": {
             "vertices": labels,
             "edges": [[labels[v], labels[w]] for v, w in instance.graph.edges],
-            "q": instance.q if instance.q <= 2**53 else verifier.text(instance.q),
+            "q": instance.q if instance.q <= 2**53 else digits(instance.q),
             "order": [labels[v] for v in instance.order],
         },
         "statement": _written(statement),
@@ -46,11 +57,15 @@ def _certificate(instance: Instance, statement: Fields, evidence: Fields) -> Fie
 
 
 def _written(fields: Fields) -> Fields:
-    """Figures become text, so that no JSON reader rounds them. Vertices and colourings stay as they are."""
+    """Figures become text, so that no JSON reader rounds them. Vertices and states stay as they are."""
     return {
-        name: value if isinstance(value, tuple | str) or name == "vertex" else verifier.text(value)
+        name: value if isinstance(value, tuple) or name == "vertex" else _text(value)
         for name, value in fields.items()
     }
+
+
+def _text(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool | str) else digits(value)
 
 
 def _of_search(result: Search) -> Fields:
@@ -63,11 +78,23 @@ def _of_search(result: Search) -> Fields:
     if claim.kind == "shipped":
         return _certificate(chain.instance, {"claim": claim.name, "verdict": "fails"}, values)
     start = values.pop("start", "worst")
+    for name in values.keys() & _ENCLOSED:
+        ends = Enclosure.of(restored(values[name]))
+        wider = Enclosure(ends.low * _MARGIN, ends.high / _MARGIN).widened(7)
+        values[name] = tuple(_text(recorded(end)) for end in (wider.low, wider.high))
     statement = {"claim": "values", "start": start, "verdict": "holds"}
     if claim.expression:
-        parts = {"condition": result.range.condition, "expression": str(claim.expression)}
+        conditions = ["connected"] * result.range.connected + [*map(_bracketed, result.range.expressions)]
+        parts = {
+            "condition": " and ".join(dict.fromkeys(conditions)) or "edges > 0",
+            "expression": str(claim.expression),
+        }
         statement = {"claim": "expression", **parts, "start": start, "verdict": "fails"}
     return _certificate(chain.instance, statement, {"coloring": chain.resolve_start("worst")[0], **values})
+
+
+def _bracketed(condition: Expression) -> str:
+    return f"({condition})" if isinstance(condition.tree, ast.BoolOp) else str(condition)
 
 
 def _of_check(result: Check) -> Fields:
@@ -80,60 +107,36 @@ def _of_check(result: Check) -> Fields:
         "start": result.start,
         "verdict": result.verdict,
     }
-    for evidence in _arguments(result):
-        certificate = _certificate(result.instance, statement, evidence)
-        verdict, reason = verifier.judge(certificate)
-        if verdict == "valid":
-            break
-    if verdict == "invalid":
-        raise AssertionError(f"the verifier rejects the engine's verdict: {reason}")
-    return certificate
+    return _certificate(result.instance, statement, _argument(result))
 
 
-def _arguments(result: Check) -> Iterator[Fields]:
-    """Evidence for the verdict, best first. The last one is sound, though it may be too large to replay."""
+def _argument(result: Check) -> Fields:
+    """The most direct evidence for the verdict that is quick to replay, or failing that any evidence."""
     instance, d, eps = result.instance, result.d, result.eps
-    graph, k, q = instance.graph, instance.k, instance.q
     if result.verdict == "not-applicable":
-        if d < graph.max_degree:
-            yield {"method": "degree-above-bound"}
-        else:
-            yield {"method": "too-few-colors" if d else "d-is-zero"}
-        return
+        loose = d >= instance.graph.max_degree
+        return {"method": "degree-above-bound" if not loose else "too-few-colors" if d else "d-is-zero"}
     if result.verdict == "fails":
         failed = result.witness or result
-        yield ({"eps": failed.eps} if result.witness else {}) | _refutation(failed)
-        return
-    steps = result.mixing.upper if result.mixing else None
-    if eps and steps is not None:
-        if result.method == "exact-tv" and Chain(graph, q).colorings * steps <= _QUICK:
-            yield _exact_tv(result, steps)
-        yield from _dobrushin(result, eps, steps)
-        if k <= d * eps:
-            yield _exact_tv(result, steps)
-            return
-    total, rate = verifier.dobrushin(graph.adjacency, q, instance.order, k, Fraction(1, q))
-    yield {"method": "dobrushin-contraction", "tv_at_most": total, "rate": rate}
-
-
-def _dobrushin(result: Check, eps: Fraction, upper: int) -> Iterator[Fields]:
-    instance = result.instance
-    if (
-        upper * (eps.denominator.bit_length() + 1000) > 10**9
-    ):  # One sweep's contraction says the same at once.
-        return
-    steps = upper if result.method == "dobrushin" else dobrushin_steps(instance, eps, Budget())
-    for n in (steps, steps + 1) if steps else ():  # The verifier's rounding can cost a step at a tie.
-        total, _ = verifier.dobrushin(instance.graph.adjacency, instance.q, instance.order, n, eps)
-        yield {"method": "dobrushin", "steps": n, "tv_at_most": total}
+        return ({"eps": failed.eps} if result.witness else {}) | _refutation(failed)
+    if eps and result.mixing and (steps := result.mixing.upper) is not None:
+        if result.method == "exact-tv" and Chain(instance.graph, instance.q).colorings * steps <= _QUICK:
+            return _exact_tv(result, steps)
+        with suppress(TooLarge):
+            enough = dobrushin_steps(instance, eps * _MARGIN, Budget(Limits(effort=_RECURRENCE_EFFORT)))
+            if enough is not None and enough <= (result.bound_floor or 0):
+                return {"method": "dobrushin", "steps": enough}
+        if instance.k <= d * eps:
+            return _exact_tv(result, steps)
+    return {"method": "dobrushin-contraction"}
 
 
 def _refutation(result: Check) -> Fields:
-    instance, allowed, eps = result.instance, result.bound_floor or 0, result.eps or Fraction(1)
+    allowed = result.bound_floor or 0
     if allowed < 0:
         return {"method": "negative-bound", "steps": 0}
-    if floor := verifier.unswept(instance.graph.adjacency, instance.q, instance.order[allowed:], eps):
-        return {"method": "vertex-not-updated", "steps": allowed, "tv_at_least": floor}
+    if allowed < _steps_before_all_are_updated(result.instance, result.eps or Fraction(1)):
+        return {"method": "vertex-not-updated", "steps": allowed}
     return _exact_tv(result, allowed)
 
 

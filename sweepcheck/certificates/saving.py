@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,13 +31,16 @@ class Verification(Shown):
 
 def verify(path: str | os.PathLike[str], limits: Limits | None = None) -> Verification:
     """Check a certificate without the engine. The effort in `limits` multiplies the verifier's budget."""
-    limits = limits or Limits()
     try:
         data = verifier.load(Path(path).read_bytes())
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not a certificate: {error}") from None
+    return _verify(data, limits or Limits())
+
+
+def _verify(data: Any, limits: Limits) -> Verification:
     verdict, reason = verifier.judge(data, _Watched(verifier.WORK * limits.effort, limits))
     return Verification(verdict, reason, data["statement"] if verdict == "valid" else None, data)
 
@@ -51,11 +55,18 @@ class _Watched(verifier.Work):
             self.limits.progress("replaying the certificate", 0)
 
 
-def save_certificate(result: "Check | Search", path: str | os.PathLike[str]) -> None:
-    """Save the verdict of `check`, or the counterexample of `search`, for `verify`."""
+def save_certificate(result: "Check | Search", path: str | os.PathLike[str]) -> Verification:
+    """Save the verdict of `check`, or the counterexample of `search`. It returns what `verify` says of the
+    file, and warns unless that is valid."""
     from sweepcheck.certificates.evidence import certificate_of
 
-    write_whole(path, "".join(_lines(certificate_of(result))) + "\n")
+    content = "".join(_lines(certificate_of(result))) + "\n"
+    write_whole(path, content)
+    found = _verify(json.loads(content), Limits())
+    if found.verdict != "valid":
+        outcome = "too large" if found.verdict == "too-large" else "invalid"
+        warnings.warn(f"{path} is saved, but `verify` will find it {outcome}: {found.reason}.", stacklevel=2)
+    return found
 
 
 def _lines(data: dict[str, Any], indent: str = "") -> Iterator[str]:

@@ -1,54 +1,56 @@
 """One instance of a search, as a claim sees it."""
 
 import math
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from exact.analyses.classes import Classes
-from exact.analyses.mixing import MixingTime
 from exact.budget import Budget
 from exact.errors import TooLarge
-from sweepcheck import verifier
-from sweepcheck.chains import inputs
-from sweepcheck.chains.chain import Chain
+from exact.rationals import digits
 from sweepcheck.graphs import to_networkx
-from sweepcheck.searching.quantities import QUANTITIES, Bracketed
-from sweepcheck.verifier import Interval
+from sweepcheck.searching.enclosures import Enclosure
+from sweepcheck.searching.quantities import QUANTITIES, Bracketed, Subject
 
 if TYPE_CHECKING:
     import networkx as nx
 
+_INFINITE = {math.inf: "never", -math.inf: "-never"}
+
 
 def recorded(value: Any) -> Any:
-    """A quantity as results hold it. JSON has no infinity."""
-    return "never" if value == math.inf else value
+    """A number as results hold it. JSON has no infinity, and an enclosure is its two ends."""
+    if isinstance(value, Enclosure):
+        return recorded(value.low) if value.exact else (recorded(value.low), recorded(value.high))
+    return _INFINITE.get(value, value)
 
 
-class Case(Chain):
-    """A chain whose attributes include the named quantities. Each is exact, or raises TooLarge.
+def restored(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return Enclosure(*map(restored, value))
+    return next((x for x, word in _INFINITE.items() if word == value), value)
 
-    `start` is where distances and times are measured from, unless a call names another.
-    `eps` and `depth` are for shipped claims.
+
+class Case(Subject):
+    """A chain whose attributes include the named quantities. One that is out of reach raises TooLarge.
+
+    `eps` and `depth` are for shipped claims. `saved` holds quantities that an earlier run recorded.
     """
 
     def __init__(
         self,
         *chain: Any,
-        start: inputs.Start = "worst",
         eps: tuple[Fraction, ...] = (),
         depth: int = 0,
+        saved: Mapping[str, Any] | None = None,
         **options: Any,
     ) -> None:
         super().__init__(*chain, **options)
-        self.start, self.eps, self.depth = start, eps, depth
+        self.eps, self.depth, self._saved = eps, depth, saved or {}
         self.doubts: list[str] = []
-        """Why each enclosure so far was wider than a point."""
+        """Why each quantity that was out of reach is so."""
         self._values: dict[str, Any] = {}
-
-    def but(self, **changes: Any) -> "Case":
-        """The same case with another `graph`, `q`, `order` or `scan`."""
-        return Case(**{**vars(self.instance), **changes}, limits=self.limits, start=self.start)
 
     def to_networkx(self) -> "nx.Graph":
         return to_networkx(self.instance.graph)
@@ -56,54 +58,41 @@ class Case(Chain):
     def __getattr__(self, name: str) -> Any:
         if name not in QUANTITIES:
             raise AttributeError(f"{name!r} is not a known name. The names are {', '.join(QUANTITIES)}")
-        return partial(self._exact, name) if QUANTITIES[name].argument else self._exact(name)
+        return partial(self._quantity, name) if QUANTITIES[name].argument else self._quantity(name)
 
     @cached_property
     def colorings(self) -> int:
-        return int(self._exact("colorings"))
+        return int(self._quantity("colorings"))
 
     def tv(self, n: int | None = None, **options: Any) -> Any:
         """`tv(n)` is the named quantity, and `tv(steps=n)` the chain's whole curve."""
-        return (
-            super().tv(**{"start": self.start, **options}) if n is None else self._exact("tv", n, **options)
-        )
+        if n is None:
+            return super().tv(**{"start": self.start, **options})
+        return self.tv_curve(steps=n, **options)[-1] if options else self._quantity("tv", n)
 
-    def tv_curve(self, sweeps: int | None = None, **options: Any) -> list[Fraction]:
-        return super().tv_curve(sweeps, **{"start": self.start, **options})
-
-    def mixing_time(self, eps: inputs.Rational = "1/4", start: inputs.Start | None = None) -> MixingTime:
-        """A bracket is raised, so that a function cannot take its missing `steps` for an answer."""
-        time = super().mixing_time(eps, self.start if start is None else start)
-        if time.status == "bracket":
-            raise Bracketed(time)
-        return time
-
-    @cached_property
-    def communication(self) -> Classes:
-        return Classes(self.instance.graph, self.instance.q, Budget(self.limits))
-
-    def _exact(self, name: str, *arguments: Any) -> Any:
+    def _quantity(self, name: str, *arguments: Any) -> Any:
         quantity = QUANTITIES[name]
         arguments = tuple(map(quantity.read, arguments))
-        key = name + "".join(f"({verifier.text(argument)})" for argument in arguments)
+        key = name + "".join(f"({digits(argument)})" for argument in arguments)
         if key not in self._values:
             subject = (self.instance.graph, Budget(self.limits)) if quantity.needs == "graph" else (self,)
-            self._values[key] = quantity.compute(*subject, *arguments)
+            saved = self._saved.get(key)
+            self._values[key] = quantity.compute(*subject, *arguments) if saved is None else restored(saved)
         return self._values[key]
 
-    def enclosure(self, name: str, *arguments: Fraction) -> Interval:
-        """A quantity as an interval: a point, a proved bracket, or all that it could be."""
+    def enclosure(self, name: str, *arguments: Fraction) -> Enclosure:
+        """A quantity, or if it is out of reach its proved bracket, or all that it could be."""
         try:
-            return (verifier.number(self._exact(name, *arguments)),) * 2
+            return Enclosure.of(self._quantity(name, *arguments))
         except TooLarge as error:
             self.doubts.append(str(error))
-            widest = (0, 1 if QUANTITIES[name].kind == "truth" or name.startswith("tv") else math.inf)
-            low, high = error.ends if isinstance(error, Bracketed) else widest
-            return verifier.number(low), verifier.number(high)
+            if isinstance(error, Bracketed):
+                return Enclosure(*(Enclosure.of(end).low for end in error.ends))
+            return QUANTITIES[name].widest
 
     @property
     def known(self) -> dict[str, Any]:
-        """The exact values that have been asked for, but for those that every row shows anyway."""
+        """The values that have been asked for, but for those that every row shows anyway."""
         return {
             key: recorded(value) for key, value in self._values.items() if key not in ("k", "d", "q", "edges")
         }

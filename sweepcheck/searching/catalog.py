@@ -12,6 +12,7 @@ from itertools import combinations, groupby
 from typing import Any
 
 from exact.analyses.diameter import colorings_up_to_renaming
+from exact.automorphisms import distinct_orders
 from exact.budget import Budget
 from exact.graph import Coloring
 from exact.orbits import Cost, Orbits
@@ -20,8 +21,8 @@ from sweepcheck.questions.check.answer import check
 from sweepcheck.searching.case import Case, recorded
 from sweepcheck.searching.claim import Claim, Finding
 from sweepcheck.searching.domain import MAX_VERTICES_IN_ALL_ORDERS
-from sweepcheck.searching.orders import distinct_orders
-from sweepcheck.searching.quantities import Undecided, a_coloring
+from sweepcheck.searching.enclosures import Undecided
+from sweepcheck.searching.quantities import a_coloring
 from symbolic.bounds.theorem import Check, finite_argument
 
 Updates = tuple[int, ...]
@@ -60,7 +61,8 @@ def _times(case: Case, others: Iterable[tuple[dict[str, Any], Case]], holds: Cal
 def _order_independent(case: Case) -> Finding:
     if case.k > MAX_VERTICES_IN_ALL_ORDERS:
         raise Undecided("the orders are too many to try")
-    orders = (order for order in distinct_orders(case.instance.graph) if order != case.instance.order)
+    every = distinct_orders(case.instance.graph, Budget(case.limits))
+    orders = (order for order in every if order != case.instance.order)
     return _times(case, (({"other_order": order}, case.but(order=order)) for order in orders), operator.eq)
 
 

@@ -1,30 +1,35 @@
 """The range of a search, and its instances in order."""
 
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache, lru_cache
-from itertools import count
+from functools import cache, lru_cache, partial
+from itertools import count, islice
 from typing import Any
 
+from exact.automorphisms import distinct_orders
 from exact.budget import Budget, Limits
 from exact.errors import InputError, TooLarge
 from exact.graph import Graph
 from sweepcheck.graphs import to_graph6
 from sweepcheck.searching.claim import needs
+from sweepcheck.searching.enclosures import Enclosure, Undecided
 from sweepcheck.searching.expressions import Expression, parse
-from sweepcheck.searching.orders import distinct_orders
-from sweepcheck.searching.quantities import QUANTITIES, Undecided, is_connected
+from sweepcheck.searching.quantities import QUANTITIES, is_connected
 from sweepcheck.searching.rows import Point
-from sweepcheck.verifier import Interval
+
+Ends = tuple[Any, Any]
+Facts = Callable[[str], Ends | None]
+"""The least and the most that a quantity can be, or None if nothing is known."""
 
 MAX_VERTICES_IN_ALL_ORDERS = 9
 A_FUNCTION = "a Python function is true"
 LOOKAHEAD_DIGITS = 30
 """The least q that a graph's conditions allow is sought up to ten to this power."""
-_BISECTIONS = 4000
+_BISECTIONS, _FEW = 4000, 10**5
+"""After that many tries the next allowed number is given up, unless only a few are left to try."""
 
 
 @dataclass(frozen=True)
@@ -48,15 +53,8 @@ class Range:
     starts: str
     eps: tuple[Fraction, ...]
     depth: int | None
-
-    @property
-    def condition(self) -> str:
-        """The conditions that are expressions, as one."""
-        parts = ["connected"] * self.connected + [part for part in self.where if part != A_FUNCTION]
-        return (
-            " and ".join(f"({part})" if re.search(r"(?<![a-z])or\b", part) else part for part in parts)
-            or "edges > 0"
-        )
+    expressions: tuple[Expression, ...] = field(default=(), repr=False, compare=False)
+    """Those of the conditions that are not Python functions."""
 
     @property
     def requirements(self) -> str:
@@ -83,83 +81,103 @@ def q_limit(text: str) -> Expression:
     return limit
 
 
-def points(
-    graphs: Iterable[Graph], span: Range, where: Iterable[Any], limits: Limits, tick: Callable[[], None]
-) -> Iterator[Point]:
+def sizes(span: Range) -> Iterator[tuple[int, Iterator[int]]]:
+    """The numbers of vertices, each with the numbers of edges, that the conditions do not rule out."""
+    tests = [test for test in span.expressions if needs(test) <= {"graph"}]
+
+    def possible(**known: tuple[int, int]) -> bool:
+        return _allow(tests, lambda name: known.get(name))
+
+    for k in _allowed(span.min_vertices, span.max_vertices or 0, lambda ends: possible(k=ends), "k"):
+        most = k * min(k - 1, span.max_degree or k) // 2
+        test = partial(lambda k, ends: possible(k=(k, k), edges=ends), k)
+        yield k, _allowed(k - 1 if span.connected else 1, most, test, "number of edges")
+
+
+def points(graphs: Iterable[Graph], span: Range, limits: Limits, tick: Callable[[], None]) -> Iterator[Point]:
     """Each graph, then each q, then each order. Conditions that need the chain are left to the workers."""
-    on_graph = [test for test in where if needs(test) <= {"graph"}]
-    on_q = [test for test in where if needs(test) - {"graph"} == {"q"}]
+    on_graph = [test for test in span.expressions if needs(test) <= {"graph"}]
+    on_q = [test for test in span.expressions if needs(test) - {"graph"} == {"q"}]
     ends, index = (q_limit(span.min_q), q_limit(span.max_q)), count()
     for graph in filter(span.admits, graphs):
         tick()
-        facts = _Facts(graph, limits)
-        if facts.allow(on_graph):
+        facts = _facts(graph, limits)
+        if _allow(on_graph, facts):
             graph6, orders = to_graph6(graph), None
-            for q in facts.colors(*ends, on_q, span.at_least_one_q):
+            for q in _colors(graph6, facts, *ends, on_q, span.at_least_one_q):
                 orders = orders or _orders(graph, span.orders == "all")
                 yield from (Point(next(index), graph6, q, order) for order in orders)
 
 
 def _orders(graph: Graph, every: bool) -> list[tuple[int, ...] | None]:
     if every and graph.k <= MAX_VERTICES_IN_ALL_ORDERS:
-        return [*distinct_orders(graph)]
+        return [*distinct_orders(graph, Budget())]
     return [tuple(range(graph.k)), *([None] if every else [])]
 
 
+def _facts(graph: Graph, limits: Limits) -> Facts:
+    return cache(lambda name: (QUANTITIES[name].compute(graph, Budget(limits)),) * 2)
+
+
+def _value(expression: Expression, facts: Facts) -> Enclosure:
+    return _remembered(expression, **{name: facts(name) for name in expression.names})
+
+
 @lru_cache(maxsize=2**14)
-def _value(expression: Expression, **values: tuple[int, int]) -> Interval:
+def _remembered(expression: Expression, **known: Ends | None) -> Enclosure:
     """Many graphs give a condition the same values, and this process must keep every worker supplied."""
-    return expression.value(lambda name: (Fraction(values[name][0]), Fraction(values[name][1])))
+
+    def quantity(name: str) -> Enclosure:
+        ends = known[name]
+        return Enclosure(*(Enclosure.of(end).low for end in ends)) if ends else QUANTITIES[name].widest
+
+    return expression.value(quantity)
 
 
-class _Facts:
-    """The quantities of one graph, with q anywhere in an interval."""
+def _allow(tests: list[Expression], facts: Facts) -> bool:
+    """False only if a test is certainly false. An undecided instance goes on, to be listed as skipped."""
+    for test in tests:
+        with suppress(TooLarge):
+            if not _value(test, facts).high:
+                return False
+    return True
 
-    def __init__(self, graph: Graph, limits: Limits) -> None:
-        self.graph, self.q = graph, (0, 0)
-        self._exact = cache(lambda name: QUANTITIES[name].compute(graph, Budget(limits)))
 
-    def value(self, expression: Expression) -> Interval:
-        values = {name: self.q if name == "q" else (self._exact(name),) * 2 for name in expression.names}
-        return _value(expression, **values)
+def _colors(
+    graph6: str, facts: Facts, low: Expression, high: Expression, tests: list[Expression], one: bool
+) -> Iterator[int]:
+    """The values of q for one graph. With `one`, the least allowed q above the range serves if none is in it."""
+    try:
+        first, last = max(math.ceil(_value(low, facts).low), 2), math.floor(_value(high, facts).high)
+    except Undecided as error:
+        raise InputError(f"on g6:{graph6}, {error}") from None
+    except OverflowError:
+        raise InputError(f"on g6:{graph6}, a limit on q is infinite") from None
 
-    def allow(self, tests: list[Expression]) -> bool:
-        """False only if a test is certainly false. An undecided instance goes on, to be listed as skipped."""
-        for test in tests:
-            try:
-                if not self.value(test)[1]:
-                    return False
-            except TooLarge:
-                continue
-        return True
+    def possible(ends: Ends) -> bool:
+        return _allow(tests, lambda name: ends if name == "q" else facts(name))
 
-    def colors(self, low: Expression, high: Expression, tests: list[Expression], one: bool) -> Iterator[int]:
-        try:
-            first, last = max(math.ceil(self.value(low)[0]), 2), math.floor(self.value(high)[1])
-        except Undecided as error:
-            raise InputError(f"on g6:{to_graph6(self.graph)}, {error}") from None
-        found = False
-        for q in range(first, last + 1):
-            self.q = q, q
-            if self.allow(tests):
-                found = True
-                yield q
-        if one and not found and (least := self._least(max(first, last + 1), tests)):
-            yield least
+    q, what = None, f"q on g6:{graph6}"
+    for q in _allowed(first, last, possible, what):
+        yield q
+    if one and q is None:
+        first = max(first, last + 1)
+        yield from islice(_allowed(first, max(first, 10**LOOKAHEAD_DIGITS), possible, what), 1)
 
-    def _least(self, first: int, tests: list[Expression]) -> int | None:
-        """The least q from `first` that the tests allow. They rule out whole intervals at once."""
-        low, width, last = first, 1, max(first, 10**LOOKAHEAD_DIGITS)
-        for _ in range(_BISECTIONS):
-            if low > last:
-                return None
-            self.q = low, min(low + width - 1, last)
-            if not self.allow(tests):
-                low, width = low + width, 2 * width
-            elif width == 1:
-                return low
-            else:
-                width //= 2
-        raise InputError(
-            f"cannot tell whether the conditions allow any q on g6:{to_graph6(self.graph)}. Give --max-q"
-        )
+
+def _allowed(low: int, last: int, possible: Callable[[Ends], bool], what: str) -> Iterator[int]:
+    """The numbers from `low` to `last` that are possible. Whole intervals are ruled out at once."""
+    width, tries = 1, 0
+    while low <= last:
+        if (tries := tries + 1) > _BISECTIONS and last - low > _FEW:
+            raise InputError(
+                f"cannot tell whether the conditions allow any further {what}. "
+                "Give a lower --max-q or --max-vertices"
+            )
+        if not possible((low, min(low + width - 1, last))):
+            low, width = low + width, 2 * width
+        elif width > 1:
+            width //= 2
+        else:
+            yield low
+            low, tries = low + 1, 0

@@ -1,20 +1,22 @@
 """Claims typed as text, such as `t_mix(1/4) <= 2*k`. They are parsed against a whitelist and never run.
 
-What an expression means is defined once, by `verifier.evaluate`, so that a certificate says the same thing.
+The verifier evaluates them with code of its own, so that a fault here cannot confirm itself.
 """
 
 import ast
 import difflib
+import operator
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 
 from exact.errors import InputError
-from sweepcheck import verifier
-from sweepcheck.searching.quantities import QUANTITIES, Kind, Undecided
-from sweepcheck.verifier import Interval
+from sweepcheck.searching import enclosures
+from sweepcheck.searching.enclosures import Enclosure, Undecided, corners
+from sweepcheck.searching.quantities import QUANTITIES, Kind
 
 MAX_LENGTH = 300
 FUNCTIONS = {"min": range(2, 7), "max": range(2, 7), "floor": (1,), "ceil": (1,), "log": (1,)}
@@ -25,7 +27,9 @@ _HINTS = {
     "ε": "Put a number in place of ε, as in t_mix(1/4)",
     r"[0-9)] ?[a-z(]|[a-z] [a-z]": "Write products with *",
 }
-_COMPARISONS = ast.Lt | ast.LtE | ast.Gt | ast.GtE | ast.Eq | ast.NotEq
+_NUMBER = r"[0-9.]+([eE][-+]?[0-9]{1,4})?"
+_ARITHMETIC = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.Pow: "pow"}
+_COMPARISONS = {ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge", ast.Eq: "eq", ast.NotEq: "ne"}
 
 
 @dataclass(frozen=True)
@@ -47,15 +51,44 @@ class Expression:
             return [part for node in self.tree.values for part in Expression(self.source, node).conjuncts()]
         return [self]
 
-    def value(self, quantity: Callable[..., Interval]) -> Interval:
+    def value(self, quantity: Callable[..., Enclosure]) -> Enclosure:
+        """`quantity(name, *arguments)` gives the value of each name."""
         try:
-            return verifier.evaluate(self.source, self.tree, quantity)
+            return self._value(self.tree, quantity)
         except InputError as error:
-            raise Undecided(f"{self} has no value here: {error}") from None
-        except (ValueError, ArithmeticError) as error:
-            cause = "a division by zero" if isinstance(error, ZeroDivisionError) else str(error)
-            cause = "arithmetic on an infinite value" if re.search("NaN|infinity|float", cause) else cause
-            raise Undecided(f"{self} has no value here: it meets {cause}") from None
+            raise enclosures.NoValue(f"{self} has no value here: {error}") from None
+        except Undecided as error:
+            raise type(error)(f"{self} has no value here: {error}") from None
+
+    def _value(self, node: ast.expr, quantity: Callable[..., Enclosure]) -> Enclosure:
+        def value(part: ast.expr) -> Enclosure:
+            return self._value(part, quantity)
+
+        match node:
+            case ast.Name(name):
+                return quantity(name)
+            case ast.Call(ast.Name(name), parts) if name in FUNCTIONS:
+                return enclosures.FUNCTIONS[name](*map(value, parts))
+            case ast.Call(ast.Name(name), [part]):
+                if not (argument := value(part)).exact or not isinstance(argument.low, Fraction):
+                    raise Undecided(f"the argument of {name} is not an exact number")
+                return quantity(name, argument.low)
+            case ast.UnaryOp(sign, part):
+                return corners(operator.not_, value(part)) if isinstance(sign, ast.Not) else -value(part)
+            case ast.BinOp(left, sign, right):
+                return enclosures.ARITHMETIC[_ARITHMETIC[type(sign)]](value(left), value(right))
+            case ast.Compare(left, signs, parts):
+                pairs = zip(signs, pairwise(map(value, [left, *parts])), strict=True)
+                links = [enclosures.COMPARISONS[_COMPARISONS[type(sign)]](*pair) for sign, pair in pairs]
+                return corners(min, links[0], *links)
+            case ast.BoolOp(sign, [first, *parts]):
+                result, either = value(first), isinstance(sign, ast.Or)
+                for part in parts:
+                    if result.low == result.high == either:  # The other parts cannot change that.
+                        break
+                    result = corners(max if either else min, result, value(part))
+                return result
+        return Enclosure.of(Fraction(_segment(self.source, node)))
 
 
 def parse(text: str, kind: Kind = "truth") -> Expression:
@@ -99,7 +132,7 @@ def _kind(source: str, node: ast.expr) -> Kind:
         return result
 
     match node:
-        case ast.Constant() if re.fullmatch(verifier.NUMBER, _segment(source, node)):
+        case ast.Constant() if re.fullmatch(_NUMBER, _segment(source, node)):
             return "number"
         case ast.Name(name) if name in QUANTITIES and not QUANTITIES[name].argument:
             return QUANTITIES[name].kind
@@ -134,9 +167,7 @@ def _kind(source: str, node: ast.expr) -> Kind:
             return takes(values, "truth", "truth")
         case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
             return takes([right], _kind(source, left), "truth")
-        case ast.Compare(left, signs, others) if len(signs) <= 6 and all(
-            isinstance(s, _COMPARISONS) for s in signs
-        ):
+        case ast.Compare(left, signs, others) if len(signs) <= 6 and {*map(type, signs)} <= {*_COMPARISONS}:
             return takes([left, *others], "number", "truth")
     raise InputError(
         f"{_segment(source, node)!r} is not allowed. An expression holds numbers, names, + - * / **, "
@@ -147,6 +178,6 @@ def _kind(source: str, node: ast.expr) -> Kind:
 def _constant(part: Expression) -> Fraction:
     """The value of a part with no names, so that `t_mix(2)` is refused at once and not on each instance."""
     try:
-        return Fraction(part.value(lambda: (0, 0))[0])
+        return Fraction(part.value(Enclosure.of).low)
     except Undecided as error:
         raise InputError(str(error)) from None

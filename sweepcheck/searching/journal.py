@@ -1,27 +1,35 @@
 """The file behind `--resume`: a line that describes the search, then one line for each instance judged.
 
 Lines are only appended, and each names its instance's place in the search. So a kill can tear only the last
-line, which is dropped, and an instance that is written twice still counts once.
+line, which is dropped, and of two lines for one instance the later counts.
+
+Nothing can tell whether a Python function still does what it did. So it is run again on each recorded instance,
+with the recorded quantities to hand.
 """
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import astuple
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from flint import fmpq
+
 from exact.budget import Limits
 from exact.errors import InputError
-from exact.rationals import digits
-from sweepcheck import verifier
+from exact.rationals import digits, fraction
 from sweepcheck.output.files import write_whole
 from sweepcheck.searching.rows import STATUSES, Point, Row
+from sweepcheck.workers.runner import Done
 
 FORMAT, VERSION = "sweepcheck-search", 1
+PYTHON = "Python"
+"""Stands for any function in the description of a search."""
 
 
 class Journal:
@@ -41,11 +49,13 @@ class Journal:
                         f"line {number} of {path} is damaged. Delete that line to go on"
                     ) from None
         file.truncate(end)
+        self._rerun = PYTHON in (search["claim"], *search["where"])
         self.reused = 0
 
     def _check_header(self, line: bytes, search: dict[str, Any]) -> None:
         try:
-            header = json.loads(line)
+            # Some files have a hash of the function's code after the word, which is of no use.
+            header = json.loads(re.sub(rb'"Python [0-9a-f]{16}"', b'"Python"', line))
             kind, version, theirs = header["format"], header["version"], dict(header["search"])
         except (ValueError, TypeError, LookupError):
             kind = None
@@ -62,7 +72,7 @@ class Journal:
         if not line.endswith(b"\n"):
             self._file.write(b"\n")
 
-    def recall(self, points: Iterable[Point]) -> Iterator[Point | Row]:
+    def recall(self, points: Iterable[Point]) -> Iterator[Point | Done[Row]]:
         """Each point, or its row if that is known. A skipped one is tried again under higher limits."""
         for point in points:
             if point.index not in self._lines:
@@ -78,14 +88,15 @@ class Journal:
                 del self._lines[point.index]
                 yield point
             else:
-                yield row
+                yield replace(point, earlier=row) if self._rerun else Done(row)
 
     def record(self, row: Row) -> None:
-        if self._lines.pop(row.index, None):
+        if (earlier := self._lines.pop(row.index, None)) and _decode(earlier)[0] == row:
             self.reused += row.status != "outside"
             return
         limits = [self._limits.effort, self._limits.max_memory] if row.status == "skipped" else []
-        line = json.dumps([*astuple(row.point), row.status, row.values, row.reason, *limits], default=_tagged)
+        fields = [row.index, row.graph6, row.q, row.order, row.status, row.values, row.reason, *limits]
+        line = json.dumps(fields, default=_tagged)
         self._file.write(line.encode() + b"\n")
         self._file.flush()
         if time.monotonic() > self._synced + 5:
@@ -115,8 +126,9 @@ def _tagged(value: Fraction) -> dict[str, str]:
 
 def _untagged(value: Any) -> Any:
     if isinstance(value, dict):
-        return verifier.rational(value["fraction"])
-    return tuple(value) if isinstance(value, list) else value
+        exact = fmpq(value["fraction"])
+        return fraction(exact.p, exact.q)
+    return tuple(map(_untagged, value)) if isinstance(value, list) else value
 
 
 def _decode(line: bytes) -> tuple[Row, float, int]:

@@ -14,8 +14,9 @@ from exact.graph import Graph
 from sweepcheck.graphs import from_graph6
 from sweepcheck.searching.case import Case
 from sweepcheck.searching.claim import Finding
+from sweepcheck.searching.enclosures import Undecided
 from sweepcheck.searching.expressions import Expression
-from sweepcheck.searching.quantities import Undecided, a_coloring
+from sweepcheck.searching.quantities import a_coloring
 from sweepcheck.searching.rows import Point, Row
 
 Check = Expression | Callable[[Case], Any]
@@ -30,6 +31,7 @@ class Judge:
     each_start: bool
     eps: tuple[Fraction, ...]
     depth: int | None
+    shipped: bool
 
     def __call__(self, point: Point, limits: Limits) -> Row:
         try:
@@ -38,6 +40,9 @@ class Judge:
             return point.judged("skipped", reason=str(error))
         except MemoryError:
             return point.judged("skipped", reason="the machine ran out of memory")
+
+    def lost(self, point: Point) -> Row:
+        return point.judged("skipped", reason="the worker that ran it died")
 
     def _row(self, point: Point, limits: Limits) -> Row:
         graph = from_graph6(point.graph6)
@@ -55,18 +60,23 @@ class Judge:
         return min(rows, key=lambda row: ("fails", "skipped", "holds", "outside").index(row.status))
 
     def _from(self, start: Any, graph: Graph, point: Point, limits: Limits) -> Row:
-        case = Case(
-            graph, point.q, point.order, limits=limits, start=start, eps=self.eps, depth=self.depth or 0
-        )
+        earlier = point.earlier
+        # A shipped claim records its evidence, which need not be quantities of this chain.
+        same = earlier and not self.shipped and earlier.values.get("start", "worst") == start
+        saved = earlier.values if earlier and same else {}
+        options: dict[str, Any] = {"start": start, "eps": self.eps, "depth": self.depth or 0, "saved": saved}
+        case = Case(graph, point.q, point.order, limits=limits, **options)
         doubt = None
         for condition in self.where:
             try:
                 if not _decide(condition, case).holds:
-                    return point.judged("outside")
+                    return point.judged("outside", {} if self.each_start or self.shipped else case.known)
             except TooLarge as error:
                 doubt = doubt or str(error)
         if doubt:
             return point.judged("skipped", reason=doubt)
+        if self.shipped and earlier and earlier.status in ("holds", "fails"):
+            return earlier
         try:
             finding = _decide(self.test, case)
         except TooLarge as error:
@@ -80,10 +90,9 @@ class Judge:
 def _decide(test: Check, case: Case) -> Finding:
     if isinstance(test, Expression):
         case.doubts.clear()
-        low, high = test.value(case.enclosure)
-        if low != high:
+        if not (truth := test.value(case.enclosure)).exact:
             raise Undecided(" ".join(case.doubts) or f"the sides of {test} are too close to tell apart")
-        return Finding(bool(low))
+        return Finding(bool(truth))
     answer = test(case)
     if isinstance(answer, bool | np.bool_):
         return Finding(bool(answer))

@@ -4,42 +4,70 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
+from flint import ctx
+
+from exact.analyses.classes import Classes
 from exact.analyses.diameter import diameter
+from exact.analyses.mixing import MixingTime
+from exact.automorphisms import closure
 from exact.budget import Budget
 from exact.colorings import some_coloring
-from exact.errors import NoColoring, TooLarge
+from exact.errors import NoColoring
 from exact.graph import Graph
 from exact.orbits import Orbits
 from sweepcheck.chains import inputs
+from sweepcheck.chains.chain import Chain
 from sweepcheck.graphs import to_networkx
-
-if TYPE_CHECKING:
-    from exact.analyses.mixing import MixingTime
-    from sweepcheck.searching.case import Case
+from sweepcheck.searching.enclosures import Enclosure, Undecided, corners
 
 Kind = Literal["number", "truth"]
-
-
-class Undecided(TooLarge):
-    """What is known of an instance does not settle the claim."""
 
 
 class Bracketed(Undecided):
     """A mixing time is known only to lie between `ends`."""
 
-    def __init__(self, time: "MixingTime") -> None:
+    def __init__(self, time: MixingTime) -> None:
         self.ends = time.lower or 0, math.inf if time.upper is None else time.upper
         upper = "" if time.upper is None else f" and at most {time.upper}"
         super().__init__(f"the mixing time is only known to be at least {time.lower}{upper}: {time.reason}")
 
 
+class Subject(Chain):
+    """A chain, with the `start` from which its distances and times are measured unless a call names another."""
+
+    def __init__(self, *chain: Any, start: inputs.Start = "worst", **options: Any) -> None:
+        super().__init__(*chain, **options)
+        self.start = start
+
+    def but(self, **changes: Any) -> Any:
+        """The same with another `graph`, `q`, `order` or `scan`."""
+        return type(self)(**{**vars(self.instance), **changes}, limits=self.limits, start=self.start)
+
+    def tv_curve(self, sweeps: int | None = None, **options: Any) -> list[Fraction]:
+        return super().tv_curve(sweeps, **{"start": self.start, **options})
+
+    def mixing_time(self, eps: inputs.Rational = "1/4", start: inputs.Start | None = None) -> MixingTime:
+        """A bracket is raised, so that a function cannot take its missing `steps` for an answer."""
+        time = super().mixing_time(eps, self.start if start is None else start)
+        if time.status == "bracket":
+            raise Bracketed(time)
+        return time
+
+    @cached_property
+    def communication(self) -> Classes:
+        return Classes(self.instance.graph, self.instance.q, Budget(self.limits))
+
+
 @dataclass(frozen=True)
 class Quantity:
-    """`needs` is the most that the value depends on: the graph, then q, then the start, then the order."""
+    """`needs` is the most that the value depends on: the graph, then q, then the start, then the order.
+
+    `compute` takes the graph and a budget if that is all it needs, and otherwise a Subject and the argument.
+    """
 
     name: str
     meaning: str
@@ -51,6 +79,13 @@ class Quantity:
     @property
     def usage(self) -> str:
         return f"{self.name}({self.argument})" if self.argument else self.name
+
+    @property
+    def widest(self) -> Enclosure:
+        """All that the value could be."""
+        return Enclosure(
+            Fraction(0), Fraction(1) if self.kind == "truth" or self.argument == "steps" else math.inf
+        )
 
     def read(self, argument: Any) -> Fraction | int:
         if self.argument == "eps":
@@ -64,12 +99,20 @@ def _matching(graph: Graph, _: Budget) -> int:
     return len(nx.max_weight_matching(to_networkx(graph), maxcardinality=True))
 
 
+def _girth(graph: Graph, _: Budget) -> Any:
+    import networkx as nx
+
+    return nx.girth(to_networkx(graph))
+
+
+def _degeneracy(graph: Graph, _: Budget) -> Any:
+    import networkx as nx
+
+    return max(nx.core_number(to_networkx(graph)).values())
+
+
 def is_connected(graph: Graph) -> bool:
-    found, queue = {0}, [0]
-    for v in queue:
-        queue += (new := [w for w in graph.adjacency[v] if w not in found])
-        found.update(new)
-    return len(found) == graph.k
+    return len(closure(0, graph.adjacency.__getitem__)) == graph.k
 
 
 def a_coloring(graph: Graph, q: int, budget: Budget) -> tuple[int, ...] | None:
@@ -83,34 +126,69 @@ def _chromatic(graph: Graph, budget: Budget) -> int:
     return next(q for q in count(1) if a_coloring(graph, q, budget))
 
 
-def _diameter(case: "Case") -> float:
-    length = diameter(case.instance.graph, case.instance.q, Budget(case.limits)).length
+def _diameter(chain: Subject) -> float:
+    length = diameter(chain.instance.graph, chain.instance.q, Budget(chain.limits)).length
     return math.inf if length is None else length
 
 
-def _colorings(case: "Case") -> int:
-    return Orbits(case.instance.graph, case.instance.q, 0, Budget(case.limits)).colorings
+def _colorings(chain: Subject) -> int:
+    return Orbits(chain.instance.graph, chain.instance.q, 0, Budget(chain.limits)).colorings
 
 
-def _classes(case: "Case", size: int | None = None) -> int:
-    return sum(kind.count for kind in case.communication.sizes if size in (None, kind.size))
+def _classes(chain: Subject, size: int | None = None) -> int:
+    return sum(kind.count for kind in chain.communication.sizes if size in (None, kind.size))
 
 
-def _time(scan: str, case: "Case", eps: Fraction) -> float:
-    steps = case.but(scan=scan).mixing_time(eps, case.start).steps
+def _t_mix(chain: Subject, eps: Fraction) -> float:
+    steps = chain.mixing_time(eps).steps
     return math.inf if steps is None else steps
 
 
-def _tv(scan: str, case: "Case", steps: int) -> Fraction:
-    return case.but(scan=scan).tv_curve(steps=steps, start=case.start)[-1]
+def _tv(chain: Subject, steps: int) -> Fraction:
+    return chain.tv_curve(steps=steps)[-1]
 
 
+def _t_rel(chain: Subject) -> Any:
+    """The steps in P over 1 − |λ₂|, from the exact characteristic polynomial: a number, or an enclosure."""
+    from exact.analyses.charpoly import characteristic_polynomial
+
+    if _classes(chain) > 1:
+        return math.inf
+    budget, moduli = Budget(chain.limits), [Enclosure.of(0)]
+    for factor in characteristic_polynomial(chain.instance, budget):
+        if len(factor.coefficients) > 2:
+            roots = factor.roots(budget)
+            with ctx.workprec(128):
+                moduli += [Enclosure.around(abs(root)) for root in roots]
+        elif factor.coefficients[1] != -1:
+            moduli.append(Enclosure.of(abs(factor.coefficients[1])))
+    second = Enclosure(max(x.low for x in moduli), max(x.high for x in moduli))
+    period = 1 if chain.instance.scan == "random" else chain.instance.k
+    return corners(lambda r: period / (1 - r) if r < 1 else math.inf, second).widened(18).simplest
+
+
+def _random(quantity: Quantity) -> Quantity:
+    def compute(chain: Subject, *arguments: Any) -> Any:
+        return quantity.compute(chain.but(scan="random"), *arguments)
+
+    return Quantity(
+        f"{quantity.name}_random", "the same, random scan", "chain", compute, argument=quantity.argument
+    )
+
+
+_BY_SCAN = [
+    Quantity("t_mix", "the mixing time in steps", "order", _t_mix, argument="eps"),
+    Quantity("t_rel", "the relaxation time in steps, as an enclosure", "order", _t_rel),
+    Quantity("tv", "TV to ρ after that many steps", "order", _tv, argument="steps"),
+]
 _ALL = [
     Quantity("k", "the number of vertices", "graph", lambda g, _: g.k),
     Quantity("d", "the maximum degree", "graph", lambda g, _: g.max_degree),
     Quantity("q", "the number of colours", "q", lambda c: c.instance.q),
     Quantity("edges", "the number of edges", "graph", lambda g, _: len(g.edges)),
     Quantity("min_degree", "the minimum degree", "graph", lambda g, _: min(map(len, g.adjacency))),
+    Quantity("degeneracy", "the largest minimum degree of a subgraph", "graph", _degeneracy),
+    Quantity("girth", "the length of a shortest cycle", "graph", _girth),
     Quantity("matching", "the size of a largest matching", "graph", _matching),
     Quantity("chromatic", "the chromatic number", "graph", _chromatic),
     Quantity("connected", "whether the graph is connected", "graph", lambda g, _: is_connected(g), "truth"),
@@ -122,9 +200,6 @@ _ALL = [
     Quantity(
         "reversible", "whether the sweep is reversible", "order", lambda c: c.structure().reversible, "truth"
     ),
-    Quantity("t_mix", "the mixing time in steps", "order", partial(_time, "sweep"), argument="eps"),
-    Quantity("t_mix_random", "the same, random scan", "chain", partial(_time, "random"), argument="eps"),
-    Quantity("tv", "TV to ρ after that many steps", "order", partial(_tv, "sweep"), argument="steps"),
-    Quantity("tv_random", "the same, random scan", "chain", partial(_tv, "random"), argument="steps"),
+    *(each for quantity in _BY_SCAN for each in (quantity, _random(quantity))),
 ]
 QUANTITIES = {quantity.name: quantity for quantity in _ALL}

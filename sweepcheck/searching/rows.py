@@ -15,6 +15,8 @@ class Point:
     graph6: str
     q: int
     order: tuple[int, ...] | None
+    earlier: "Row | None" = field(default=None, repr=False, compare=False, kw_only=True)
+    """What a saved search recorded, where a Python function has to be run again."""
 
     def judged(self, status: Status, values: dict[str, Any] | None = None, reason: str = "") -> "Row":
         return Row(self.index, self.graph6, self.q, self.order, status, values or {}, reason)

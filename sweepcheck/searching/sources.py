@@ -1,6 +1,5 @@
 """The graphs of a search, smallest first: by vertices, then by edges, then as their source lists them."""
 
-import math
 import shutil
 import subprocess
 from collections.abc import Iterable, Iterator
@@ -14,20 +13,20 @@ from sweepcheck.graphs import as_graph, from_graph6, to_graph6
 ATLAS_VERTICES = 7
 
 
-def generated(vertices: range, connected: bool, max_degree: int | None) -> Iterator[Graph]:
-    """One graph of each isomorphism class. The filters only save work: graphs that fail them may come too."""
-    large = range(max(vertices.start, ATLAS_VERTICES + 1), vertices.stop)
-    program = _geng() if large else ""
+def generated(
+    sizes: Iterable[tuple[int, Iterable[int]]], connected: bool, max_degree: int | None
+) -> Iterator[Graph]:
+    """One graph of each isomorphism class, for each number of vertices and its numbers of edges.
 
-    def graphs() -> Iterator[Graph]:
-        if vertices.start <= ATLAS_VERTICES:
-            yield from (as_graph(graph) for graph in _atlas() if len(graph) in vertices)
-        for k in large:
-            degree = k - 1 if max_degree is None else min(max_degree, k - 1)
-            for edges in range(k - 1 if connected else 1, min(math.comb(k, 2), k * degree // 2) + 1):
-                yield from _run([program, "-qc" if connected else "-q", f"-D{degree}", str(k), str(edges)])
-
-    return graphs()
+    The filters only save work: graphs that fail them may come too.
+    """
+    for k, edge_counts in sizes:
+        if k <= ATLAS_VERTICES:
+            yield from (as_graph(graph) for graph in _atlas() if len(graph) == k)
+            continue
+        options = ["-qc" if connected else "-q", f"-D{min(max_degree or k, k - 1)}", str(k)]
+        for edges in edge_counts:
+            yield from _run([geng(), *options, str(edges)])
 
 
 def given(graphs: Iterable[Any]) -> list[str]:
@@ -43,7 +42,7 @@ def _atlas() -> list[Any]:
     return sorted(nx.graph_atlas_g(), key=lambda graph: (len(graph), len(graph.edges)))
 
 
-def _geng() -> str:
+def geng() -> str:
     program = shutil.which("geng") or shutil.which("nauty-geng")
     if not program:
         raise InputError(

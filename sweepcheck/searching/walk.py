@@ -17,15 +17,15 @@ from exact.rationals import digits
 from sweepcheck.chains import inputs
 from sweepcheck.graphs import from_graph6, read_stream
 from sweepcheck.output.data import to_data
-from sweepcheck.searching import runner, sources
+from sweepcheck.searching import sources
 from sweepcheck.searching.catalog import claims
 from sweepcheck.searching.claim import Claim, Test, conditions, needs
-from sweepcheck.searching.domain import A_FUNCTION, Range, points, q_limit
+from sweepcheck.searching.domain import A_FUNCTION, Range, points, q_limit, sizes
 from sweepcheck.searching.expressions import MAX_LENGTH, Expression
-from sweepcheck.searching.fingerprint import fingerprint
-from sweepcheck.searching.journal import open_journal
+from sweepcheck.searching.journal import PYTHON, open_journal
 from sweepcheck.searching.judge import Judge
 from sweepcheck.searching.results import Search, Tally
+from sweepcheck.workers import runner
 
 Limit = int | str | None
 
@@ -85,25 +85,24 @@ def search(
         starts=_starts(claim, starts),
         eps=_epsilons(claim, eps),
         depth=_depth(claim, depth),
+        expressions=tuple(t for t in tests if isinstance(t, Expression)),
     )
-    workers = _whole(workers, "the number of workers")
-    if workers and scheduler is not None:
-        raise InputError("a cluster brings its own workers, so give either the workers or a scheduler")
+    runner.check_workers(workers, scheduler)
     source, digest = _graphs(graphs, span)
     tally = Tally(keep=all)
     tick = _Ticker(limits, tally)
-    items: Iterable[Any] = points(source, span, tests, limits, tick)
+    items: Iterable[Any] = points(source, span, limits, tick)
     with ExitStack() as stack:
         journal = None
         if resume is not None:
             identity = {
-                "claim": claim.name if claim.kind == "shipped" else fingerprint(test),
+                "claim": claim.name if claim.kind == "shipped" else _identity(test),
                 **to_data(span),
             }
-            identity |= {"where": list(map(fingerprint, tests)), "graphs": digest}
+            identity |= {"where": list(map(_identity, tests)), "graphs": digest}
             journal = stack.enter_context(open_journal(resume, identity, limits))
             items = journal.recall(items)
-        judge = Judge(test, tests, span.starts == "all", span.eps, span.depth)
+        judge = Judge(test, tests, span.starts == "all", span.eps, span.depth, claim.kind == "shipped")
         for row in stack.enter_context(closing(runner.run(judge, items, limits, workers, scheduler, tick))):
             if journal:
                 journal.record(row)
@@ -129,6 +128,10 @@ class _Ticker:
             self._last, tally = time.monotonic(), self._tally
             skipped = f", {len(tally.skipped):,} skipped" if tally.skipped else ""
             self._progress(f"searching at {tally.vertices} vertices: {tally.instances:,} checked{skipped}", 0)
+
+
+def _identity(test: Any) -> str:
+    return "".join(str(test).split()) if isinstance(test, Expression) else PYTHON
 
 
 def _as_claim(claim: Claim | Test) -> Claim:
@@ -200,8 +203,9 @@ def _depth(claim: Claim, asked: int | None) -> int | None:
 def _graphs(graphs: Any, span: Range) -> tuple[Iterator[Graph], str]:
     """The graphs, and text that tells this source from any other."""
     if graphs is None:
-        vertices = range(span.min_vertices, (span.max_vertices or 0) + 1)
-        return sources.generated(vertices, span.connected, span.max_degree), "generated"
+        if any(k > sources.ATLAS_VERTICES for k, _ in sizes(span)):
+            sources.geng()  # Say at once if it is missing.
+        return sources.generated(sizes(span), span.connected, span.max_degree), "generated"
     if not isinstance(graphs, Iterable | os.PathLike) or hasattr(graphs, "adjacency"):
         graphs = [graphs]
     lines = sources.given(read_stream(Path(graphs)) if isinstance(graphs, str | os.PathLike) else graphs)

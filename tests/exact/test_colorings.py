@@ -12,7 +12,7 @@ from sweepcheck import Chain, NoColoring, verifier
 @settings(max_examples=200)
 @given(oracle.graphs(8), st.integers(1, 4))
 def test_first_is_lexicographically_first(graph, q):
-    if found := verifier.colorings([list(graph[v]) for v in graph], q):
+    if found := list(verifier.Chain([list(graph[v]) for v in graph], q).weights):
         assert Chain(graph, q).coloring("first") == found[0]
     else:
         with pytest.raises(NoColoring):

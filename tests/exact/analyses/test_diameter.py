@@ -15,12 +15,13 @@ SMALL = [as_graph(graph) for graph in nx.graph_atlas_g()[1:19]]
 @pytest.mark.parametrize("q", [2, 3, 4, 5])
 def test_agrees_with_a_search_of_every_coloring(q):
     for graph in SMALL:
-        if verifier.colorings(graph.adjacency, q):
-            oracle = verifier.Chain(graph.adjacency, q, ())
+        if (oracle := verifier.Chain(graph.adjacency, q)).weights:
             found = diameter(graph, q, Budget())
-            assert found.length == (None if oracle.diameter() == math.inf else oracle.diameter())
+            assert found.length == (
+                None if verifier.diameter(oracle) == math.inf else verifier.diameter(oracle)
+            )
             assert found.y in oracle.states
-            assert verifier.recolorings(graph.adjacency, q, found.x).get(found.y) == found.length
+            assert oracle.distances(found.x).get(found.y) == found.length
             assert colorings_up_to_renaming(graph, q, Budget()) == oracle.starts
 
 
@@ -36,7 +37,7 @@ def test_known_diameters(graph, q, length):
 def test_more_starts_than_fit_in_a_word():
     path = as_graph("path:9")
     assert len(colorings_up_to_renaming(path, 3, Budget())) > 64
-    assert diameter(path, 3, Budget()).length == verifier.Chain(path.adjacency, 3, ()).diameter()
+    assert diameter(path, 3, Budget()).length == verifier.diameter(verifier.Chain(path.adjacency, 3))
 
 
 def test_refuses_what_does_not_fit():

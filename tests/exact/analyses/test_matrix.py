@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact.analyses import products
-from sweepcheck import Chain, InputError, TooLarge, to_data, verifier
+from sweepcheck import Chain, InputError, TooLarge, to_data
 
 CHAINS = st.sampled_from(["sweep", "sweep", "random"]).flatmap(lambda scan: oracle.chains(4, 70, scan))
 
@@ -27,7 +27,7 @@ def test_powers_the_engine_and_the_definition_agree(chain, steps, data):
     assert np.allclose(matrix.to_scipy().toarray(), matrix.to_numpy(float), rtol=1e-12, atol=0)
     event = [y for y in states if y in mu.event]
     assert (mu.event.mu, mu.event.count) == (sum(expected[y] for y in event), len(event))
-    assert mu.tv == mu.event.mu - Fraction(len(event), len(states)) == verifier.distance(law, len(states))
+    assert mu.tv == mu.event.mu - Fraction(len(event), len(states)) == oracle.plain(chain).distance(law)
 
 
 @settings(max_examples=25)

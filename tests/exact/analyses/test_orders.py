@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sweepcheck
-from exact.analyses.orientations import closure, orientation_of, orientations, symmetries
+from exact.analyses.orientations import orientation_of, orientations
+from exact.automorphisms import closure, symmetries
 from exact.budget import Budget
 from sweepcheck import Chain, Limits, TooLarge
 from sweepcheck.graphs import as_graph

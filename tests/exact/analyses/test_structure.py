@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exact.analyses import structure
-from sweepcheck import Chain, verifier
+from sweepcheck import Chain
 
 
 @pytest.mark.parametrize("case", oracle.KNOWN["classes"], ids=oracle.known_name)
@@ -25,7 +25,7 @@ def test_known_classes(case):
 
 
 def assert_classes(chain):
-    result, classes = chain.structure(), verifier.classes(chain.instance.graph.adjacency, chain.instance.q)
+    result, classes = chain.structure(), oracle.plain(chain).classes
     class_of = {x: members for members in classes for x in members}
     assert {c.size: c.count for c in result.class_sizes} == Counter(map(len, classes))
     assert all(len(class_of[c.example]) == c.size for c in result.class_sizes)
@@ -38,7 +38,7 @@ def assert_classes(chain):
 def test_classes_of_every_small_graph():
     for graph in nx.graph_atlas_g()[1:209]:
         for q in range(1, 5 if len(graph) < 6 else 4):
-            if verifier.colorings([list(graph[v]) for v in graph], q):
+            if oracle.definition(graph, q).weights:
                 assert_classes(Chain(graph, q))
 
 

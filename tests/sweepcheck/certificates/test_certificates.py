@@ -16,6 +16,9 @@ SAMPLES = json.loads((Path(__file__).parent / "samples" / "certificates-v1.json"
 """Frozen: every later release must still accept these."""
 
 
+SMALL = sweepcheck.Limits(effort=0.001)
+
+
 def saved(result, tmp_path):
     sweepcheck.save_certificate(result, tmp_path / "certificate.json")
     return sweepcheck.verify(tmp_path / "certificate.json")
@@ -60,6 +63,10 @@ def test_a_verdict_of_check_verifies(tmp_path, graph, q, options, verdict, metho
         ("t_mix(0.01) <= 3*k*log(k)", {}),
         ("tv(2) >= tv_random(2)", {"starts": "all", "min_vertices": 3}),
         ("diameter < k + 2 or not irreducible", {"where": lambda case: case.q > 2}),
+        (
+            "t_rel < t_rel_random / 2 or girth < degeneracy",
+            {"min_vertices": 3, "where": "irreducible and connected"},
+        ),
         ("q != 10^20", {"q": 10**20}),
     ],
 )
@@ -104,12 +111,14 @@ def altered(key, value):
 
 # Each of these alterations leaves a true statement, with evidence that still proves it.
 STILL_TRUE = {
+    "dobrushin": {("tv_at_most", "dropped")},
+    "dobrushin-contraction": {("tv_at_most", "dropped"), ("rate", "dropped")},
     "censoring": {("updates", "[1, 0, 1, 2, 2]")},
     "agreement-persists": {("q", "4")},
     "expression": {("condition", "k < 9"), ("connected", "dropped"), ("t_mix(1/4)", "dropped")},
     "values": {("tv(3)", "dropped")},
-    "negative-bound": {("edges", "[]"), ("q", "52")},
-    "vertex-not-updated": {("edges", "[]"), ("degree_bound", "4")},
+    "negative-bound": {("edges", "[]"), ("q", "52"), ("method", "vertex-not-updated")},
+    "vertex-not-updated": {("edges", "[]"), ("degree_bound", "4"), ("tv_at_least", "dropped")},
     "too-few-colors": {
         ("edges", "[]"),
         ("edges", "[[0, 1], [0, 3], [1, 2]]"),
@@ -153,7 +162,7 @@ def test_true_figures_that_refute_nothing_are_invalid():
         "agreement-persists": {"x": [1, 2], "y": [1, 2], "vertex": 0, "color": "2"},
     }.items():
         data = {"instance": edge, "statement": {"claim": claim, "verdict": "fails"}, "evidence": evidence}
-        assert verifier.judge(data) == ("invalid", "the evidence does not refute the claim"), claim
+        assert verifier.judge(data)[1].startswith("the evidence does not refute the claim"), claim
 
 
 def test_the_bound_is_compared_exactly_where_it_is_a_whole_number():
@@ -164,6 +173,53 @@ def test_the_bound_is_compared_exactly_where_it_is_a_whole_number():
     assert verifier.judge(sample)[0] == "valid"
     sample["statement"]["eps"] = str(Fraction(2, 5) + Fraction(1, 10**200))
     assert verifier.judge(sample) == ("invalid", "that many steps decide nothing")
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        *[
+            "not (log(4) - 2*log(2))",
+            "(k - q) or 0",
+            "k - q",
+            "0",
+            "k < 0 and k",
+            "not k",
+            "Not(k)",
+            "Lt(k, 1)",
+        ],
+        *["connected - 1 > 0", "connected < 1", "connected == 0", "min(connected, 0) > 0", "-connected > 0"],
+        *["tv(connected) > 1", "k < 0 and nonsense", "k is 0", "k < 0 and k % 2 > 0", "(x := k) < 0"],
+    ],
+)
+def test_numbers_and_truth_values_never_stand_for_each_other(expression):
+    sample = copy.deepcopy(SAMPLES["expression"])
+    sample["statement"]["expression"] = expression
+    assert verifier.judge(sample)[0] == "invalid"
+    sample["statement"] |= {"expression": "k < 0", "condition": f"not ({expression})"}
+    assert verifier.judge(sample)[0] == "invalid"
+
+
+def test_a_fault_in_the_verifier_cannot_confirm_itself(tmp_path, monkeypatch):
+    def files():
+        results = [sweepcheck.search("k + 1 < 3 or tv(2) < 1/9", q=3)]
+        results += [
+            sweepcheck.check(sweepcheck.Chain("grid:5x5", 33, limits=SMALL), eps) for eps in ("1/100", None)
+        ]
+        return [saved(result, tmp_path) for result in results]
+
+    before = files()
+    monkeypatch.setitem(verifier.MONOTONE, "Add", lambda x, y: x - y)
+    monkeypatch.setattr(verifier, "dobrushin", lambda *_: [Fraction(9), Fraction(9)])
+    with pytest.warns(UserWarning, match="invalid"):
+        after = files()
+    assert [found.certificate for found in before] == [found.certificate for found in after]
+    assert [found.verdict for found in before + after] == ["valid"] * 3 + ["invalid"] * 3
+
+
+def test_saving_says_if_verify_will_find_it_too_large(tmp_path):
+    with pytest.warns(UserWarning, match="too large"):
+        assert saved(sweepcheck.search("tv(2) > 1", q=10**9), tmp_path).verdict == "too-large"
 
 
 def test_no_code_is_run(tmp_path):
@@ -192,7 +248,7 @@ def test_exit_statuses_alone_and_in_the_cli(tmp_path, cli):
         (text.replace('"fails"', '"holds"').encode(), 1, "invalid"),
         (text.replace('"q": 2', '"q": 1000000000000').encode(), 3, "too-large"),
         (text.replace('"q": 2', '"q": 3, "q": 2').encode(), 2, None),
-        (text.replace('"version": 1', '"version": 2').encode(), 2, None),
+        (text.replace('"version": 1', '"version": 3').encode(), 2, None),
         (text[:-9].encode(), 2, None),
         (b"[" * 10**5, 2, None),
         (None, 2, None),
@@ -215,7 +271,8 @@ def test_an_instance_outside_the_claim_s_domain_refutes_nothing():
         "statement": {"claim": "reducible-implies-frozen", "verdict": "fails"},
         "evidence": {"classes": "2", "x": [1, 2, 1], "y": [2, 1, 1]},
     }
-    assert verifier.judge(certificate) == ("invalid", "the claim is about connected graphs")
+    verdict, reason = verifier.judge(certificate)
+    assert verdict == "invalid" and "takes: connected and" in reason
 
 
 def test_verify_names_the_start_that_a_statement_is_about(tmp_path, cli):
@@ -226,6 +283,6 @@ def test_verify_names_the_start_that_a_statement_is_about(tmp_path, cli):
 @pytest.mark.parametrize("steps", range(5))
 def test_waiting_vertices_bound_tv_from_below(steps):
     chain = verifier.Chain([[1, 2], [0, 2], [0, 1, 3], [2]], 5, [2, 0, 3, 1])
-    least = min(verifier.distance(list(chain.run(x, chain.order[:steps]))[-1], 240) for x in chain.starts)
-    found = {verifier.unswept(chain.adjacency, 5, chain.order[steps:], Fraction(n, 200)) for n in range(200)}
+    least = min(chain.distance(chain.law(x, steps)) for x in chain.starts)
+    found = {verifier.unswept(chain, steps, Fraction(n, 200)) for n in range(200)}
     assert max(found) <= least and len(found - {0}) == 4 - steps

@@ -1,7 +1,6 @@
 import shutil
 import subprocess
 from collections import Counter
-from fractions import Fraction
 from pathlib import Path
 
 import networkx as nx
@@ -48,20 +47,15 @@ def test_false_algebra_is_noticed():
 def test_the_example_against_the_definition(graph, q, order):
     chain = sweepcheck.Chain(graph, q, order=order)
     example, adjacency = sweepcheck.exercise(chain).example, chain.instance.graph.adjacency
-    states = verifier.colorings(adjacency, q)
+    plain = verifier.Chain(adjacency, q, chain.instance.order)
+    states, row = plain.states, plain.row
     assert example.stationary
     assert [at.vertex for at in example.vertices] == list(chain.instance.order)
     for at in example.vertices:
-        fibres = {tuple(verifier.moves(adjacency, q, x, at.vertex)) for x in states}
+        fibres = {tuple(plain.moves(x, [at.vertex])) for x in states}
         assert {f.size: f.count for f in at.fibres} == Counter(map(len, fibres))
         assert at.balanced
         assert at.members is None or set(at.members) == fibres
-
-    def row(x):
-        mu = {x: Fraction(1)}
-        for v in chain.instance.order:
-            mu = verifier.step(adjacency, q, mu, v)
-        return mu
 
     if pair := example.witness:
         assert row(pair.x).get(pair.y, 0) == pair.forward != pair.backward == row(pair.y).get(pair.x, 0)

@@ -81,7 +81,8 @@ def test_the_theorem_s_ratio_is_that_of_exact_tv():
     for row in result.rows:
         chain = oracle(row)
         ratios = [
-            chain.tv(m * chain.k) * chain.d / chain.k / Fraction(2 * chain.d**2, row.q) ** m for m in (1, 2)
+            verifier.tv(chain, m * chain.k) * chain.d / chain.k / Fraction(2 * chain.d**2, row.q) ** m
+            for m in (1, 2)
         ]
         assert row.values["ratio"] == max(ratios)
     assert is_on(result.tightest, "path:2", 3) and result.tightest.values["ratio"] == Fraction(1, 4)
@@ -95,7 +96,7 @@ def test_every_verdict_agrees_with_the_definition():
     result = search("t_mix(1/4) <= 2*k", max_vertices=3, max_q=4, all=True)
     assert {row.status for row in result.rows} == {"holds", "fails"}
     for row in result.rows:
-        assert (row.status == "holds") == (oracle(row).t_mix(Fraction(1, 4)) <= 2 * len(row.order))
+        assert (row.status == "holds") == (verifier.t_mix(oracle(row), Fraction(1, 4)) <= 2 * len(row.order))
     assert result.witness == next(row for row in result.rows if row.status == "fails")
 
 
@@ -103,9 +104,11 @@ def test_no_order_or_start_is_lost_to_symmetry():
     seen = set()
     search(lambda case: seen.add(case.tv(5)) is None, graphs=["path:4"], q=3, starts="all")
     adjacency = as_graph("path:4").adjacency
-    starts = verifier.colorings(adjacency, 3)
+    starts = verifier.Chain(adjacency, 3).states
     assert seen == {
-        verifier.Chain(adjacency, 3, o, start=x).tv(5) for o in permutations(range(4)) for x in starts
+        verifier.tv(verifier.Chain(adjacency, 3, o, start=x), 5)
+        for o in permutations(range(4))
+        for x in starts
     }
 
 

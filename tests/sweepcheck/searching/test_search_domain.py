@@ -6,9 +6,10 @@ import networkx as nx
 import pytest
 
 import sweepcheck
+from exact.automorphisms import distinct_orders
+from exact.budget import Budget
 from sweepcheck.graphs import as_graph, to_graph6
 from sweepcheck.searching import sources
-from sweepcheck.searching.orders import distinct_orders
 
 needs_geng = pytest.mark.skipif(not (shutil.which("geng") or shutil.which("nauty-geng")), reason="no geng")
 
@@ -23,12 +24,12 @@ def test_orders_are_the_first_of_each_class_under_automorphisms():
         for order in permutations(range(graph.k)):
             relabelled = frozenset(frozenset(map(order.index, edge)) for edge in graph.edges)
             first.setdefault(relabelled, order)
-        assert list(distinct_orders(graph)) == list(first.values())
+        assert list(distinct_orders(graph, Budget())) == list(first.values())
 
 
 def test_orders_of_symmetric_graphs():
-    assert sum(1 for _ in distinct_orders(as_graph("cube"))) == math.factorial(8) // 48
-    assert list(distinct_orders(as_graph("complete:12"))) == [tuple(range(12))]
+    assert sum(1 for _ in distinct_orders(as_graph("cube"), Budget())) == math.factorial(8) // 48
+    assert list(distinct_orders(as_graph("complete:12"), Budget())) == [tuple(range(12))]
 
 
 def test_every_order_of_every_graph_makes_every_labelled_graph():
@@ -65,10 +66,10 @@ def test_an_empty_range_is_not_a_confirmation():
 
 @needs_geng
 def test_geng_goes_on_from_the_atlas():
-    graphs = list(sources.generated(range(8, 9), True, 3))
+    graphs = list(sources.generated([(8, range(7, 13))], True, 3))
     assert len({to_graph6(graph) for graph in graphs}) == 194  # As many as `geng -c -D3 8`.
     assert [len(graph.edges) for graph in graphs] == sorted(len(graph.edges) for graph in graphs)
-    assert len(list(sources.generated(range(8, 9), False, 1))) == 4
+    assert len(list(sources.generated([(8, range(1, 5))], False, 1))) == 4
 
 
 def test_missing_geng_says_how_to_install_it(cli, monkeypatch, tmp_path):
@@ -113,6 +114,21 @@ def test_a_graph_is_left_out_only_if_no_q_is_allowed():
         sweepcheck.search("d > 2", where="2*q == 2*q + 1", max_vertices=2)
 
 
+@pytest.mark.parametrize(
+    ("options", "instances"),
+    [
+        ({"max_q": "1e12", "max_vertices": 2, "where": "q<5"}, 3),
+        ({"max_q": "1e12", "max_vertices": 2, "where": "q<3 or 10^9 < q <= 10^9 + 2"}, 3),
+        ({"max_q": 9999, "max_vertices": 2, "where": "q*q - q*q + q == 9000"}, 1),
+        ({"max_vertices": 10**9, "where": "k<4", "q": 3}, 4),
+        ({"max_vertices": 10**9, "where": "k<6 and edges<2", "q": 3}, 4),
+    ],
+    ids=str,
+)
+def test_what_the_conditions_rule_out_is_passed_over_at_once(options, instances):
+    assert sweepcheck.search("k < 9", **options).instances == instances
+
+
 def test_the_least_number_of_vertices_raises_the_default_limit():
     assert sweepcheck.search("k == 5", min_vertices=5, q="d+1").graphs == 33
 
@@ -122,6 +138,7 @@ def test_the_least_number_of_vertices_raises_the_default_limit():
     [
         ("k < 9", {"min_vertices": 5, "max_vertices": 3}, "5 ≤ k ≤ 3"),
         ("k < 9", {"min_q": 5, "max_q": 3}, "5 ≤ q ≤ 3"),
+        ("k < 9", {"max_q": "girth"}, "limit on q is infinite"),
         ("k < 9", {"graphs": []}, "no graph was given"),
         ("k < 9", {"q": 10**400}, "q may have at most 300 digits"),
         ("q^(1/2) < 9", {}, "not a whole power"),

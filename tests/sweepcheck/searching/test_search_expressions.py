@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 import sweepcheck
 from sweepcheck import verifier
 from sweepcheck.searching.case import Case
+from sweepcheck.searching.enclosures import Enclosure, Undecided
 from sweepcheck.searching.expressions import parse
-from sweepcheck.searching.quantities import QUANTITIES, Undecided
+from sweepcheck.searching.quantities import QUANTITIES
 
 
 def value(text, **intervals):
-    return parse(text).value(lambda name, *_: intervals[name])
+    found = parse(text).value(lambda name, *_: Enclosure(*intervals[name]))
+    return found.low, found.high
 
 
 @pytest.mark.parametrize(
@@ -29,11 +31,14 @@ def value(text, **intervals):
         "floor(7/2) == 3 and ceil(-7/2) == -3 and min(3, 1, 2) < max(1, 2)",
         "log(1) == 0",
         "0.693147180559945309417232121458 < log(2) < 0.693147180559945309417232121459",
+        "(1 < 2) == (2 < 3)",
         "1 == 1 or 1/0 > 0",
     ],
 )
 def test_arithmetic_is_exact(text):
     assert value(text) == (1, 1)
+    reader = verifier.Reader(verifier.Chain([[]], 1), verifier.Fields({}))
+    assert reader.shows(str(parse(text)), True)
 
 
 TERMS = st.recursive(
@@ -133,7 +138,7 @@ def test_a_typo_lists_the_names(cli):
 
 @pytest.mark.parametrize("name", QUANTITIES)
 def test_each_quantity_agrees_with_the_verifier(name):
-    assert QUANTITIES.keys() == verifier.QUANTITIES.keys()
+    assert QUANTITIES.keys() <= verifier.QUANTITIES.keys()
     arguments = {"": [], "eps": [Fraction(1, 3)], "steps": [5]}[QUANTITIES[name].argument]
     for graph, q in [
         ("K2", 2),
@@ -151,4 +156,14 @@ def test_each_quantity_agrees_with_the_verifier(name):
             oracle = verifier.Chain(
                 case.instance.graph.adjacency, q, order, start=None if start == "worst" else start
             )
-            assert case.enclosure(name, *arguments) == (verifier.QUANTITIES[name](oracle, *arguments),) * 2
+            ours, theirs = case.enclosure(name, *arguments), verifier.QUANTITIES[name](oracle, *arguments)
+            low, high = theirs if isinstance(theirs, tuple) else (theirs, theirs)
+            assert low <= ours.low <= ours.high <= high <= low * 1.001
+
+
+def test_a_function_computes_with_an_enclosure_and_never_guesses():
+    case = Case("path:4", 3)
+    assert isinstance(case.t_rel, Enclosure) and case.t_rel.high - case.t_rel.low < 1e-15
+    assert 1 < case.t_rel / 3 < 2 * case.t_rel_random - 1 and Case("K2", 3).t_rel == Fraction(8, 3)
+    with pytest.raises(sweepcheck.TooLarge):
+        assert case.t_rel <= case.t_rel

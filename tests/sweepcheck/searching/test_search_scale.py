@@ -1,19 +1,23 @@
 import contextlib
 import json
+import multiprocessing
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
 
+import loky
 import psutil
 import pytest
 
 import sweepcheck
-from sweepcheck.searching import runner
+from sweepcheck.searching.quantities import QUANTITIES
+from sweepcheck.workers import runner
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -99,7 +103,7 @@ def test_resume_from_a_file_cut_anywhere(tmp_path):
 def test_resume_after_a_kill_which_leaves_no_worker_behind(tmp_path):
     path, options = tmp_path / "run", {"max_vertices": 6, "max_q": 30}
     code = (
-        "import sweepcheck; from sweepcheck.searching import runner; runner.PATIENCE = 0\n"
+        "import sweepcheck; from sweepcheck.workers import runner; runner.PATIENCE = 0\n"
         f"sweepcheck.search('q > 1', workers=2, resume={str(path)!r}, **{options})"
     )
     with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.DEVNULL) as process:
@@ -130,10 +134,7 @@ def test_resume_refuses_a_different_search(tmp_path):
                     {"connected": True},
                 ],
             ),
-            (
-                {"claim": below(9)},
-                [{"claim": below(2)}, {"claim": lambda case: case.k > 9}, {"orders": "default"}],
-            ),
+            ({"claim": below(9)}, [{"claim": "k < 9"}, {"orders": "default"}]),
             ({"claim": "k < 9", "graphs": ["K2"]}, [{"graphs": ["K2", "K3"]}]),
             ({"claim": "order-independent"}, [{"eps": "1/5"}, {"claim": "more-colors-never-slow"}]),
         ]
@@ -184,8 +185,8 @@ def test_a_search_file_of_version_1_still_opens(tmp_path):
 
 
 @pytest.fixture
-def cluster(tmp_path):
-    """A scheduler in this process, and two worker processes that nothing restarts."""
+def scheduler(tmp_path):
+    """A scheduler in this process, and a function that starts a worker process which nothing restarts."""
     distributed = pytest.importorskip("distributed")
     local = distributed.LocalCluster(
         n_workers=0,
@@ -206,10 +207,14 @@ def cluster(tmp_path):
     ]
     command += ["--nthreads", "1", "--no-nanny", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     command += ["--local-directory", str(tmp_path)]
-    workers = [subprocess.Popen(command, stderr=subprocess.DEVNULL) for _ in range(2)]
+    workers = []
+
+    def start(folder=None):
+        workers.append(subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=folder))
+        return workers[-1]
+
     try:
-        until(lambda: len(local.scheduler.workers) == 2)
-        yield local, workers
+        yield local, start
     finally:
         for worker in workers:
             worker.kill()
@@ -217,8 +222,10 @@ def cluster(tmp_path):
         local.close()
 
 
-def test_a_cluster_survives_a_killed_worker_and_reports_a_lost_scheduler(cluster, tmp_path):
-    local, workers = cluster
+def test_a_cluster_survives_a_killed_worker_and_reports_a_lost_scheduler(scheduler, tmp_path):
+    local, start = scheduler
+    workers = [start(), start()]
+    until(lambda: len(local.scheduler.workers) == 2)
     busy = tmp_path / "busy"
 
     def claim(case):
@@ -257,26 +264,78 @@ def test_an_empty_scheduler_address_is_refused(cli):
     assert run.status == 2 and "empty" in run.err
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        "import settings\ntest = lambda c: c.k < settings.LIMIT",
-        "import settings\ntest = lambda c: c.k < settings.limit()",
-        "class Bound:\n k = {}\ntest = lambda c: c.k < Bound.k",
-        "class Test:\n def bound(self): return {}\n def __call__(self, c): return c.k < self.bound()\n"
-        "test = Test()",
-        "import functools\nbound = functools.cache(lambda: {})\ntest = lambda c: c.k < bound()",
-        "import numpy\nbounds = numpy.zeros(5000)\nbounds[2500] = {}\ntest = lambda c: c.k < bounds[2500]",
-    ],
-)
-def test_resume_notices_a_change_in_what_a_function_calls(tmp_path, monkeypatch, source):
-    def search(limit):
-        settings, script = ModuleType("settings"), {"__name__": "script"}
-        exec(f"LIMIT = {limit}\ndef limit(): return LIMIT", vars(settings))
-        monkeypatch.setitem(sys.modules, "settings", settings)
-        exec(source.format(limit), script)
-        return sweepcheck.search(script["test"], max_vertices=2, workers=1, resume=tmp_path / "run")
+@pytest.mark.parametrize("part", ["claim", "where"])
+@pytest.mark.parametrize("starts", ["worst", "all"])
+def test_resume_runs_a_changed_function_again(tmp_path, part, starts):
+    def search(table, **options):
+        functions = {
+            "claim": {"claim": lambda c: c.q not in table[c.k - 2]},
+            "where": {"claim": "k < 3", "where": lambda c: c.q in table[c.k - 2]},
+        }
+        return sweepcheck.search(**functions[part], max_vertices=3, starts=starts, workers=1, **options)
 
-    assert search(9).status == "exhausted" and search(9).resumed > 0
-    with pytest.raises(sweepcheck.InputError, match="different search"):
-        search(2)
+    for table in ([[4], []], [[], [5]], [[2], []]):
+        resumed, fresh = search(table, resume=tmp_path / "run"), search(table)
+        assert (resumed.status, resumed.witness, resumed.coverage) == (
+            fresh.status,
+            fresh.witness,
+            fresh.coverage,
+        )
+
+
+def test_resume_runs_a_shipped_claim_s_condition_again(tmp_path):
+    def search(where):
+        return sweepcheck.search("irreducible-at-d+1", where=where, max_vertices=2, resume=tmp_path / "run")
+
+    assert [search(where).status for where in (lambda c: c.q > 2, lambda c: c.q > 1, lambda c: c.q > 2)] == [
+        *["exhausted", "found", "exhausted"]
+    ]
+
+
+def test_a_resumed_function_gets_the_recorded_quantities(tmp_path, monkeypatch):
+    def search(bound):
+        def claim(c):
+            return c.t_mix("1/4") <= bound or c.tv(2) > 1 or not c.irreducible or c.t_rel > 99
+
+        return sweepcheck.search(claim, max_vertices=3, q=4, all=True, workers=1, resume=tmp_path / "run")
+
+    first = search(0)
+    header, *rest = lines(tmp_path / "run")
+    (tmp_path / "run").write_bytes(b"".join([header.replace(b"Python", b"Python 0123456789abcdef"), *rest]))
+    for name, quantity in QUANTITIES.items():
+        monkeypatch.setitem(QUANTITIES, name, replace(quantity, compute=None))
+    again = search(0)
+    assert again.rows == first.rows and again.resumed == first.instances > 5
+    assert (first.status, search(99).status) == ("found", "exhausted")
+
+
+@pytest.mark.parametrize("pool", ["multiprocessing", "loky"])
+def test_a_search_runs_inside_another_pool_s_worker(pool):
+    job = "__import__('sweepcheck').search('q > 1', max_vertices=3, workers=2).instances"
+    start = {
+        "initializer": exec,
+        "initargs": ("from sweepcheck.workers import runner; runner.PATIENCE = -1",),
+    }
+    if pool == "loky":
+        with loky.ProcessPoolExecutor(1, **start) as executor:
+            assert executor.submit(eval, job).result() == 13
+    else:
+        with multiprocessing.get_context("spawn").Pool(1, **start) as workers:
+            assert workers.apply(eval, [job]) == 13
+
+
+@pytest.mark.parametrize("fault", ["source files differ", "No module named"])
+def test_a_worker_needs_this_release_and_the_wait_for_one_is_told(scheduler, tmp_path, caplog, fault):
+    for package in ("exact", "symbolic", "sweepcheck"):
+        source = Path(sweepcheck.__file__).parents[1] / package
+        shutil.copytree(source, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
+    with (tmp_path / "sweepcheck" / "__init__.py").open("a") as file:
+        file.write("LATER = 1" if fault == "source files differ" else "import a_missing_package")
+    local, start = scheduler
+    starter = threading.Thread(
+        target=lambda: (until(lambda: "has no worker" in caplog.text), start(tmp_path))
+    )
+    starter.start()
+    with pytest.raises(sweepcheck.InputError, match=f"does not have this release.*{fault}"):
+        sweepcheck.search("k > 1", scheduler=local.scheduler_address)
+    starter.join()

@@ -49,10 +49,10 @@ def test_sweep_cases_hold_the_true_values():
     cases = {(c.where, c.point[sympy.Symbol("q")]): c.point for c in sweep_cases("permutation")}
     edge = cases["one edge, from 1,2, after sweep 2", 3]
     assert [edge[x] for x in sympy.symbols("P_apart P_sum")] == [Fraction(16, 81), Fraction(80, 243)]
-    mu = {(1, 2, 3): Fraction(1)}
-    for v in range(3):
-        mu = verifier.step(graph.adjacency, 9, mu, v)
-    assert cases[f"{name}, from 1,2,3, after sweep 1", 9][sympy.Symbol("TV")] == verifier.distance(mu, 9 * 64)
+    chain = verifier.Chain(graph.adjacency, 9)
+    assert cases[f"{name}, from 1,2,3, after sweep 1", 9][sympy.Symbol("TV")] == chain.distance(
+        chain.row((1, 2, 3))
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,10 @@
-"""Where the work of a search runs: local processes, or a Dask cluster. Both hand back standard futures."""
+"""Where the work runs: local processes, or a Dask cluster. Both hand back standard futures."""
 
+import hashlib
+import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -9,6 +12,8 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import cache
+from pathlib import Path
 from typing import Any, Protocol
 
 import loky  # type: ignore[import-untyped]
@@ -36,7 +41,12 @@ class Pool(Protocol):
 
 
 def local_workers(asked: int | None, memory: int) -> int:
-    """As many as were asked for, or one for each core, if the memory limit has room for them."""
+    """As many as were asked for, or one for each core, if the memory limit has room for them.
+
+    A worker of someone else's pool does the work itself: the cores are taken, and it may not have children.
+    """
+    if multiprocessing.parent_process():
+        return 1
     return max(1, min(asked or int(loky.cpu_count()), memory // (2 * PROCESS_MEMORY)))
 
 
@@ -76,7 +86,7 @@ class Processes:
 
 
 def _serve(parent: int) -> None:
-    """Leave Ctrl-C to the search, and do not outlive it even if it is killed."""
+    """Leave Ctrl-C to the parent, and do not outlive it even if it is killed."""
 
     def watch() -> None:
         while psutil.Process().ppid() == parent:
@@ -105,7 +115,7 @@ class Cluster:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self._executor = self._client.get_executor(pure=False)
         self._threads: dict[str, int] = {}
-        self._asked = -1e9
+        self._asked, self._waiting = -1e9, False
 
     def _hosts(self) -> Counter[str]:
         """The number of threads on each machine."""
@@ -113,6 +123,11 @@ class Cluster:
             raise InputError(f"the connection to the scheduler at {self._address} was lost")
         if time.monotonic() > self._asked + 1:
             self._threads, self._asked = self._client.nthreads(), time.monotonic()
+            if not self._threads and not self._waiting:
+                logging.getLogger("sweepcheck").warning(
+                    "The scheduler at %s has no worker. Waiting for one to join; Ctrl-C stops.", self._address
+                )
+            self._waiting = not self._threads
         return Counter(worker.rpartition(":")[0] for worker, n in self._threads.items() for _ in range(n))
 
     def size(self) -> int:
@@ -122,8 +137,30 @@ class Cluster:
         return max(memory // max(self._hosts().values(), default=1), 1)
 
     def submit(self, function: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        future: Future[Any] = self._executor.submit(function, *arguments)
+        def checked(ours: str, call: bytes) -> Any:
+            """A nested function is sent as code, so it runs even where sweepcheck is missing."""
+            import socket
+
+            fault = f"the worker on {socket.gethostname()} does not have this release of sweepcheck"
+            try:
+                from sweepcheck.workers.pools import release as theirs
+            except ImportError as error:
+                raise ImportError(f"{fault} ({error})") from None
+            if theirs() != ours:
+                raise ImportError(f"{fault} (its source files differ)")
+            function, arguments = pickle.loads(call)
+            return function(*arguments)
+
+        future: Future[Any] = self._executor.submit(checked, release(), pickle.dumps((function, arguments)))
         return future
 
     def close(self) -> None:
         self._client.close()
+
+
+@cache
+def release() -> str:
+    """A hash of the source files. A version number would not tell two checkouts apart."""
+    root = Path(__file__).parents[2]
+    files = (file for name in ("exact", "symbolic", "sweepcheck") for file in (root / name).rglob("*.py"))
+    return hashlib.sha256("".join(sorted(file.read_text("utf-8") for file in files)).encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Many small tasks on local processes or a cluster, with the results in order."""
