@@ -3,7 +3,7 @@
 This file needs only the standard library, and may be copied out alone. It has three parts: the plain definition
 of each chain, the quantities and expressions in which claims are stated, and the reading of a certificate. It
 runs nothing from the certificate, and accepts no field that it has not checked.
-Exit status: 0 valid, 1 invalid, 2 not a certificate, 3 too large to replay.
+Exit status: 0 valid, 1 invalid, 2 not a certificate, 3 too large to replay, 4 an error in this program.
 """
 
 import argparse
@@ -12,6 +12,7 @@ import json
 import math
 import operator as op
 import re
+import traceback
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -790,12 +791,12 @@ def judge(data: Any, work: Work | None = None) -> tuple[str, str]:
         return "too-large", str(error)
     except (ValueError, ArithmeticError) as error:
         return "invalid", str(error)
-    except (TypeError, LookupError, SyntaxError) as error:
+    except (TypeError, LookupError, SyntaxError, AttributeError) as error:
         return "invalid", f"a field is malformed ({error})"
     return "valid", ""
 
 
-if __name__ == "__main__":
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--effort", type=float, default=1, help="multiplies the work budget")
@@ -806,4 +807,12 @@ if __name__ == "__main__":
         parser.error(f"cannot read a certificate from {options.file}: {problem}")
     verdict, reason = judge(certificate, Work(WORK * options.effort))
     print(f"{verdict}: {reason or json.dumps(certificate['statement'])}")
-    raise SystemExit({"valid": 0, "invalid": 1, "too-large": 3}[verdict])
+    return {"valid": 0, "invalid": 1, "too-large": 3}[verdict]
+
+
+if __name__ == "__main__":
+    try:
+        raise SystemExit(main())
+    except Exception:  # Python's own status would be 1, which means invalid.
+        traceback.print_exc()
+        raise SystemExit(4) from None

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -77,10 +78,14 @@ class Output:
     @contextmanager
     def saving(self) -> Iterator[None]:
         """A file that cannot be made must not cost the user the answer, so its error waits until the end."""
-        try:
-            yield
-        except (InputError, TooLarge) as error:
-            self.postponed = error
+        with warnings.catch_warnings(record=True) as notes:
+            try:
+                yield
+            except (InputError, TooLarge) as error:
+                self.postponed = error
+        self.close()
+        for note in notes:
+            print(f"Warning: {note.message}", file=sys.stderr)
 
     def save_plot(self, result: Any, path: Path | None) -> None:
         if path is not None:

@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +8,7 @@ from exact.budget import Limits
 from exact.errors import InputError
 from sweepcheck.cli.options import Plot, command
 from sweepcheck.cli.output import Output
+from sweepcheck.output.files import require_writable
 
 
 def _option(metavar: str, help: str, *names: str) -> Any:
@@ -68,7 +68,8 @@ def search(
         out.show(claims, page=claims_page(claims, out.style))
     if claim is None:
         raise InputError("give a claim, or --list to see them")
-    _check_outputs([table, certificate, plot, resume])
+    for path in filter(None, [table, certificate, plot, resume]):  # A search may take hours.
+        require_writable(path)
     if table:
         table_format(table)
     if plot:
@@ -97,19 +98,9 @@ def search(
     if table:
         save_table(result, table)
     if certificate and result.witness:
-        sweepcheck.save_certificate(result, certificate)
+        with out.saving():
+            sweepcheck.save_certificate(result, certificate)
     if (certificate or plot) and not result.witness:
         out.close()
         typer.echo("There is no counterexample, so no certificate or picture was written.", err=True)
     out.show(result, result.status, plot if result.witness else None)
-
-
-def _check_outputs(outputs: list[Path | None]) -> None:
-    """A search may take hours, so a file that cannot be written is refused before it starts."""
-    for path in filter(None, outputs):
-        if path.is_dir() or not path.resolve().parent.is_dir():
-            raise InputError(
-                f"cannot write {path}: {'it is a folder' if path.is_dir() else 'no such folder'}"
-            )
-        if not path.exists() and not os.access(path.resolve().parent, os.W_OK):
-            raise InputError(f"cannot write {path}: permission denied")

@@ -217,7 +217,9 @@ def test_a_fault_in_the_verifier_cannot_confirm_itself(tmp_path, monkeypatch):
     assert [found.verdict for found in before + after] == ["valid"] * 3 + ["invalid"] * 3
 
 
-def test_saving_says_if_verify_will_find_it_too_large(tmp_path):
+def test_saving_says_if_verify_will_find_it_too_large(tmp_path, cli):
+    run = cli("search", "tv(2) > 1", "-q", 10**9, "--certificate", tmp_path / "large.json")
+    assert run.status == 1 and run.err.startswith("Warning: ") and "too large" in run.err
     with pytest.warns(UserWarning, match="too large"):
         assert saved(sweepcheck.search("tv(2) > 1", q=10**9), tmp_path).verdict == "too-large"
 
