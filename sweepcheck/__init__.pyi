@@ -36,3 +36,4 @@ from .searching import claims as claims
 from .searching import search as search
 from .searching.picture import draw_counterexample as draw_counterexample
 from .searching.table import save_table as save_table
+from .tables.answer import table as table

@@ -39,6 +39,7 @@ VIEWS = {
         "Search": "searching.page:page",
         "Spectrum": "questions.spectrum:page",
         "Structure": "questions.states.structure:page",
+        "Tabulation": "tables.page:page",
         "Trace": "questions.audit.page:trace_page",
         "TransitionMatrix": "questions.states.matrix:page",
         "Verification": "certificates.page:page",
@@ -54,6 +55,7 @@ VIEWS = {
         "Orders": "questions.orders:records",
         "Spectrum": "questions.spectrum:records",
         "Structure": "questions.states.structure:records",
+        "Tabulation": "tables.page:records",
         "Trace": "questions.audit.page:trace_records",
         "TransitionMatrix": "questions.states.matrix:records",
     },
@@ -65,6 +67,7 @@ VIEWS = {
         "Curve": "questions.curve.picture:draw_curve",
         "Search": "searching.picture:draw_counterexample",
         "Structure": "questions.states.picture:draw_moves",
+        "Tabulation": "tables.picture:draw",
         "TransitionMatrix": "questions.states.picture:draw_matrix",
     },
 }
@@ -107,6 +110,7 @@ def plot(result: object, ax: "Axes | None" = None) -> "Axes":
     - from `audit`: the ladder
     - from `Chain.matrix`: a heat map, grouped by class
     - from `search`: the counterexample
+    - from `table`: mixing times beside the theorem's bound, or the TV curves
     - a `Chain`, or its `structure()`: the recolouring graph
     """
     return figures.on_axes(view(result, "picture"), ax)

@@ -9,6 +9,8 @@ A function under `@command` asks for shared values by parameter name, and gains 
     graph      a Graph      GRAPH, --graph-format
     chain      a Chain      the options of `graph` and `limits`, -q, --order
     any_chain  a Chain      those and --scan
+
+Under `@ranged` in its place, a range in GRAPH, -q or --model makes the command a call of `sweepcheck.table`.
 """
 
 import functools
@@ -26,6 +28,7 @@ from exact.graph import Graph
 from sweepcheck.chains import inputs
 from sweepcheck.cli.output import Output
 from sweepcheck.cli.paths import protect_files
+from sweepcheck.output.figures import picture_format
 from sweepcheck.output.words import Style
 
 GRAPH_HELP = (
@@ -135,9 +138,46 @@ def _call(function: Callable[..., Any], values: dict[str, Any]) -> Any:
     return function(**{name: values[name] for name in names})
 
 
-def command(function: Callable[..., None]) -> Callable[..., None]:
+def _spread(
+    plot: Plot = None,
+    workers: Annotated[
+        int | None, option("N", "For a range: local processes. By default one for each core.")
+    ] = None,
+    scheduler: Annotated[str | None, option("ADDRESS", "For a range: run on this Dask cluster.")] = None,
+) -> None:
+    """The options of a table. A command that lacks one of them refuses it without a range."""
+
+
+def _tabulate(function: Callable[..., None], values: dict[str, Any]) -> None:
+    """Answer with a table, if there is a range. The command's options keep their names as keywords."""
+    from sweepcheck.tables.ranges import graphs, is_range
+
+    source, own = values["source"], _options(function)
+    if not is_range(source, values["q"], values.get("model")):
+        if extra := [name for name in _options(_spread) if name not in own and values[name] is not None]:
+            raise InputError(f"--{extra[0]} needs a range, such as cycle:4..8 or -q 3..9")
+        return
+    out, limits = (_call(provider, values) for provider in (_table_out, _limits))
+    if values["plot"]:
+        from sweepcheck.tables.picture import require_picture
+
+        require_picture(function.__name__)
+        picture_format(values["plot"])
+    family = graphs(source)
+    used = {name for provider in (_table_out, _limits, _graph) for name in _options(provider)} | {"plot"}
+    given = {name: values[name] for name in {*own, *_options(_spread)} - used if values[name] is not None}
+    named = {source: _call(_graph, values)} if family == [source] or values["graph_format"] else family
+    result = sweepcheck.table(function.__name__, named, limits=limits, **given)
+    out.show(result, result.status, values["plot"])
+
+
+def ranged(function: Callable[..., None]) -> Callable[..., None]:
+    return command(function, tables=True)
+
+
+def command(function: Callable[..., None], tables: bool = False) -> Callable[..., None]:
     """Give a command its shared options, and turn refusals into messages and exit statuses."""
-    options = _options(function)
+    options = _options(function) | (_options(_spread) if tables else {})
 
     @functools.wraps(function)
     def run(**values: Any) -> None:
@@ -145,6 +185,8 @@ def command(function: Callable[..., None]) -> Callable[..., None]:
         output.form = "json" if values.get("as_json") else "text"
         try:
             protect_files(values)
+            if tables:
+                _tabulate(function, values)
             # The output's options come first, so that a refusal is written in the form asked for.
             for name in {"page_out", "table_out"} & inspect.signature(function).parameters.keys():
                 values[name] = _call(_PROVIDERS[name], values)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from rich.status import Status
 
 EXIT_STATUS = {
-    **dict.fromkeys(["exact", "never", "bracket", "holds", "exhausted", "valid", "proved"], 0),
+    **dict.fromkeys(["exact", "never", "bracket", "holds", "exhausted", "valid", "proved", "complete"], 0),
     **dict.fromkeys(["fails", "found", "invalid", "refuted"], 1),
     "bad-input": 2,
     **dict.fromkeys(["undecided", "not-applicable", "incomplete", "too-large"], 3),

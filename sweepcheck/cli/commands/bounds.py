@@ -1,9 +1,9 @@
 import sweepcheck
-from sweepcheck.cli.options import Eps, Plot, Start, command
+from sweepcheck.cli.options import Eps, Plot, Start, ranged
 from sweepcheck.cli.output import Output
 
 
-@command
+@ranged
 def bounds(
     chain: "sweepcheck.Chain", table_out: Output, eps: Eps = "1/4", start: Start = "worst", plot: Plot = None
 ) -> None:

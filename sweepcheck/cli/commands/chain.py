@@ -1,9 +1,9 @@
 import sweepcheck
-from sweepcheck.cli.options import Plot, command
+from sweepcheck.cli.options import Plot, ranged
 from sweepcheck.cli.output import Output
 
 
-@command
+@ranged
 def chain(any_chain: "sweepcheck.Chain", table_out: Output, plot: Plot = None) -> None:
     """Stationarity, irreducibility, period, reversibility and classes.
 

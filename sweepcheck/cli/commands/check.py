@@ -5,11 +5,11 @@ import sweepcheck
 from exact.budget import Limits
 from exact.errors import InputError
 from exact.graph import Graph
-from sweepcheck.cli.options import Order, Start, command, option
+from sweepcheck.cli.options import Order, Start, option, ranged
 from sweepcheck.cli.output import Output
 
 
-@command
+@ranged
 def check(
     graph: Graph,
     q: Annotated[str, option("Q|all", "The number of colours, or all for every q > 2d².", "-q")],

@@ -1,11 +1,11 @@
 from typing import Annotated
 
 import sweepcheck
-from sweepcheck.cli.options import command, option
+from sweepcheck.cli.options import option, ranged
 from sweepcheck.cli.output import Output
 
 
-@command
+@ranged
 def spectrum(
     any_chain: "sweepcheck.Chain",
     table_out: Output,

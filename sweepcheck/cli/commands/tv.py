@@ -4,11 +4,11 @@ import typer
 
 import sweepcheck
 from exact.errors import InputError
-from sweepcheck.cli.options import Plot, Start, command, option
+from sweepcheck.cli.options import Plot, Start, option, ranged
 from sweepcheck.cli.output import Output
 
 
-@command
+@ranged
 def tv(
     any_chain: "sweepcheck.Chain",
     table_out: Output,
