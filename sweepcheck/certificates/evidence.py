@@ -78,12 +78,13 @@ def _of_search(result: Search) -> Fields:
     if claim.kind == "shipped":
         return _certificate(chain.instance, {"claim": claim.name, "verdict": "fails"}, values)
     start = values.pop("start", "worst")
+    values.pop("value", None)
     for name in values.keys() & _ENCLOSED:
         ends = Enclosure.of(restored(values[name]))
         wider = Enclosure(ends.low * _MARGIN, ends.high / _MARGIN).widened(7)
         values[name] = tuple(_text(recorded(end)) for end in (wider.low, wider.high))
     statement = {"claim": "values", "start": start, "verdict": "holds"}
-    if claim.expression:
+    if claim.expression and not claim.goal:
         conditions = ["connected"] * result.range.connected + [*map(_bracketed, result.range.expressions)]
         parts = {
             "condition": " and ".join(dict.fromkeys(conditions)) or "edges > 0",

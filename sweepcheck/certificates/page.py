@@ -23,8 +23,8 @@ def _says(statement: dict[str, Any], style: Style) -> str:
         return f"{here} {statement['condition']} is true, and {statement['expression']} is false."
     if statement["claim"] == "values":
         return (
-            f"{here} the values listed are right. The certificate holds no Python function, "
-            "so it does not show that any claim is false."
+            f"{here} the values listed are right. The certificate holds nothing else, "
+            "so it does not show that any claim is false, or that any value is a record."
         )
     return f"this instance refutes the claim {statement['claim']}."
 

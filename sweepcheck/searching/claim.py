@@ -29,8 +29,8 @@ class Claim:
     `test` is an expression, or a function that takes the instance and returns True or False. `where` narrows
     the domain, in the same two ways. `max_vertices` and `max_q` say how far a search goes unless it is told.
 
-    `orders` is "all" or "default", or None to try every order unless the expression cannot depend on it. The
-    last three fields belong to shipped claims: what else the test ranges over, and how far.
+    `orders` is "all" or "default", or None to try every order unless the expression cannot depend on it.
+    `ranges`, `eps` and `depth` belong to shipped claims: what else the test ranges over, and how far.
     """
 
     name: str
@@ -43,6 +43,8 @@ class Claim:
     ranges: str = ""
     eps: tuple[Fraction, ...] = ()
     depth: int | None = None
+    goal: Literal["maximize", "minimize"] | None = None
+    """With a goal, `test` gives a number, and the search is for its record."""
 
     def __post_init__(self) -> None:
         for name, test in (("test", self.test), ("condition", self.where or "")):
@@ -55,7 +57,7 @@ class Claim:
 
     @cached_property
     def expression(self) -> Expression | None:
-        return parse(self.test) if isinstance(self.test, str) else None
+        return parse(self.test, "number" if self.goal else "truth") if isinstance(self.test, str) else None
 
     @property
     def kind(self) -> Literal["shipped", "expression", "function"]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
+from numbers import Integral
 from typing import Any
 
 from flint import arb, ctx
@@ -40,7 +41,8 @@ class Enclosure:
     def of(cls, x: Any) -> "Enclosure":
         if isinstance(x, Enclosure):
             return x
-        x = x if abs(x) == math.inf else Fraction(x)
+        if abs(x) != math.inf:
+            x = Fraction(int(x) if isinstance(x, Integral) else x)  # A numpy integer could overflow.
         return cls(x, x)
 
     @classmethod

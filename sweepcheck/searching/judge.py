@@ -1,8 +1,10 @@
 """The verdict of a claim on one instance."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from numbers import Rational
 from typing import Any
 
 import numpy as np
@@ -14,10 +16,11 @@ from exact.graph import Graph
 from sweepcheck.graphs import from_graph6
 from sweepcheck.searching.case import Case
 from sweepcheck.searching.claim import Finding
-from sweepcheck.searching.enclosures import Undecided
+from sweepcheck.searching.enclosures import Enclosure, NoValue, Undecided
 from sweepcheck.searching.expressions import Expression
+from sweepcheck.searching.extremes import Contest, rounded
 from sweepcheck.searching.quantities import a_coloring
-from sweepcheck.searching.rows import Point, Row
+from sweepcheck.searching.rows import STATUSES, Point, Row
 
 Check = Expression | Callable[[Case], Any]
 
@@ -32,6 +35,7 @@ class Judge:
     eps: tuple[Fraction, ...]
     depth: int | None
     shipped: bool
+    goal: str | None
 
     def __call__(self, point: Point, limits: Limits) -> Row:
         try:
@@ -57,7 +61,14 @@ class Judge:
             if rows[-1].status == "fails":
                 break
         # A counterexample from one start stands even if another start was skipped.
-        return min(rows, key=lambda row: ("fails", "skipped", "holds", "outside").index(row.status))
+        row = min(rows, key=lambda row: STATUSES.index(row.status))
+        if row.status == "measured" and self.goal and len(rows) > 1:
+            contest = Contest(self.goal)
+            for each in (each for each in rows if each.status == "measured"):
+                contest.add(each)
+            value, row = contest.best()
+            return point.judged("measured", row.values | {"value": value})
+        return row
 
     def _from(self, start: Any, graph: Graph, point: Point, limits: Limits) -> Row:
         earlier = point.earlier
@@ -78,13 +89,33 @@ class Judge:
         if self.shipped and earlier and earlier.status in ("holds", "fails"):
             return earlier
         try:
+            if self.goal:
+                values = {"value": rounded(_measure(self.test, case)), **case.known}
+                return point.judged("measured", {"start": start, **values} if self.each_start else values)
             finding = _decide(self.test, case)
+        except NoValue as error:
+            return point.judged("undefined" if self.goal else "skipped", reason=str(error))
         except TooLarge as error:
             return point.judged("skipped", reason=str(error))
         values = finding.values or case.known
         if self.each_start:
             values = {} if finding.holds else {"start": start, **values}
         return point.judged("holds" if finding.holds else "fails", values)
+
+
+def _measure(objective: Check, case: Case) -> Enclosure:
+    if isinstance(objective, Expression):
+        case.doubts.clear()
+        value = objective.value(case.enclosure)
+        if case.doubts and not value.exact:
+            raise Undecided(" ".join(case.doubts))
+        return value
+    answer = objective(case)
+    if not (isinstance(answer, Rational | Enclosure) or answer in (math.inf, -math.inf)):
+        raise InputError(
+            f"the function must return an exact number, and it returned {answer!r:.80}. Divide with Fraction(a, b)"
+        )
+    return Enclosure.of(answer)
 
 
 def _decide(test: Check, case: Case) -> Finding:

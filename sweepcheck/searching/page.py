@@ -9,8 +9,11 @@ from sweepcheck.graphs import from_graph6
 from sweepcheck.output.data import to_data
 from sweepcheck.output.page import Page, Table
 from sweepcheck.output.words import Style, graph_line, plural
+from sweepcheck.searching.case import recorded, restored
 from sweepcheck.searching.claim import Claim
 from sweepcheck.searching.domain import LOOKAHEAD_DIGITS, Range
+from sweepcheck.searching.enclosures import Enclosure
+from sweepcheck.searching.extremes import Extreme
 from sweepcheck.searching.quantities import QUANTITIES
 from sweepcheck.searching.results import Search
 from sweepcheck.searching.rows import Row
@@ -54,11 +57,20 @@ def _(claim: Claim) -> Any:
 def value_text(value: Any, style: Style) -> str:
     if isinstance(value, bool | str):
         return str(value).lower() if isinstance(value, bool) else value
-    return style.number(value) if isinstance(value, int | Fraction) else style.listing(value)
+    if isinstance(value, int | Fraction):
+        return style.number(value)
+    if all(type(item) is int for item in value):
+        return style.listing(value)
+    # The two ends of an enclosure, rounded outwards.
+    ends = Enclosure.of(restored(value))
+    ends = ends if style.exact else ends.widened(style.digits + 1)
+    shown = Style(digits=max(style.digits + 3, 40 * style.exact))
+    low, high = (end if isinstance(end, str) else shown.decimal(end)[0] for end in recorded(ends))
+    return f"[{low}, {high}]"
 
 
 def _values(row: Row, style: Style) -> str:
-    return "; ".join(f"{name} = {value_text(value, style)}" for name, value in row.values.items())
+    return "; ".join(f"{name} = {value_text(x, style)}" for name, x in row.values.items() if name != "value")
 
 
 def _ranges(claim: Claim, eps: tuple[Fraction, ...], depth: int | None, orders: str | None) -> list[str]:
@@ -125,18 +137,64 @@ def _answer(result: Search, style: Style) -> str:
 def explanation(claim: Claim, witness: Row, style: Style) -> str:
     """Why the instance refutes the claim, in a sentence."""
     if claim.kind != "shipped":
-        return f"Values: {_values(witness, style)}." if witness.values else "The function returns False."
+        listed = _values(witness, style)
+        return f"Values: {listed}." if listed else "" if claim.goal else "The claim is false there."
     template = next(text for name, text in _WHY.items() if claim.name.startswith(name))
     values = {"order": witness.order, **witness.values}
     return template.format_map({name: value_text(value, style) for name, value in values.items()})
 
 
+def _witness(claim: Claim, witness: Row, style: Style) -> Page:
+    graph = from_graph6(witness.graph6)
+    edges = style.listing(f"{v}-{w}" for v, w in graph.edges)
+    return [f"{graph_line(graph)} Edges {edges}.", *filter(None, [explanation(claim, witness, style)])]
+
+
+def headline(result: Search, style: Style) -> str:
+    if not isinstance(result, Extreme):
+        return f"False: {result.claim.statement}"
+    best = "largest" if result.goal == "maximize" else "smallest"
+    if isinstance(result.value, tuple):
+        return f"The {best} value of {result.claim.statement} lies in {value_text(result.value, style)}"
+    return f"The {best} value of {result.claim.statement} is {_size(result.value, style)}"
+
+
+def _size(value: Any, style: Style) -> str:
+    text = {"never": "infinite", "-never": "minus infinity"}.get(value) or value_text(value, style)
+    return f"{text} ≈ {style.decimal(value)[0]}" if "/" in text and style.decimal(value)[1] else text
+
+
+def extreme_page(result: Extreme, style: Style) -> Page:
+    blocks: Page = []
+    if result.witness:
+        near = " comes that close" if isinstance(result.value, tuple) else " has it"
+        name = _name(result.witness, style, result.range)
+        blocks += [f"{headline(result, style)}.", f"The smallest instance that{near} is {name}."]
+        blocks += _witness(result.claim, result.witness, style)
+    if result.skipped:
+        skipped = plural(len(result.skipped), "instance was", "instances were")
+        blocks.append(f"Incomplete: {skipped} skipped, and the record may lie there.")
+    if result.undefined:
+        blocks.append(
+            f"It has no value at {plural(result.undefined, 'instance')}, as with never/never or 1/0."
+        )
+    records = {record.vertices: record for record in result.records}
+    rows = [
+        [
+            *map(str, (size.vertices, size.instances, size.skipped)),
+            *([_size(r.value, style), _name(r.witness, style, result.range)] if r else ["", ""]),
+        ]
+        for size in result.coverage
+        for r in [records.get(size.vertices)]
+    ]
+    table = Table(["vertices", "instances", "skipped", "record", "smallest witness"], rows)
+    return [*blocks, _range_line(result.claim, result.range), table, *_ending(result, style)]
+
+
 def page(result: Search, style: Style) -> Page:
     blocks: Page = [f"Claim: {result.claim.statement}.", _answer(result, style)]
-    if witness := result.witness:
-        graph = from_graph6(witness.graph6)
-        blocks.append(f"{graph_line(graph)} Edges {style.listing(f'{v}-{w}' for v, w in graph.edges)}.")
-        blocks.append(explanation(result.claim, witness, style))
+    if result.witness:
+        blocks += _witness(result.claim, result.witness, style)
     elif result.tightest:
         name = _name(result.tightest, style, result.range)
         blocks.append(f"Largest w(m)/((k/d)αᵐ): {name}, with {_values(result.tightest, style)}.")
@@ -155,6 +213,11 @@ def page(result: Search, style: Style) -> Page:
         for c in result.coverage
     ]
     blocks.append(Table(["vertices", "graphs", "q", "instances checked", "counterexamples", "skipped"], rows))
+    return blocks + _ending(result, style)
+
+
+def _ending(result: Search, style: Style) -> Page:
+    blocks: Page = []
     if result.skipped:
         shown = result.skipped if style.exact else result.skipped[:_SKIPPED_SHOWN]
         listed = [[_name(row, style, result.range), row.reason] for row in shown]

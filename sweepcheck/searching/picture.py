@@ -12,7 +12,7 @@ from sweepcheck.graphs.build import from_edges
 from sweepcheck.output.figures import on_axes
 from sweepcheck.output.words import Style
 from sweepcheck.questions.states.drawing import draw_graph, frame, layout_of
-from sweepcheck.searching.page import explanation
+from sweepcheck.searching.page import explanation, headline
 from sweepcheck.searching.results import Search
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def _draw(result: Search, ax: "Axes") -> None:
             )
     frame(ax, np.vstack(places), 0.5 + _GAP / 2 * (len(places) == 1), 0.4 if panels == [None] else 0.85)
     order = f", order {Style().listing(witness.order or ())}" if result.range.orders != "any" else ""
-    title = f"{textwrap.fill(f'False: {result.claim.statement}', 80)}\nq = {Style().number(witness.q)}{order}"
+    title = f"{textwrap.fill(headline(result, Style()), 80)}\nq = {Style().number(witness.q)}{order}"
     ax.set_title(title, parse_math=False, fontsize=11)
     caption = textwrap.fill(explanation(result.claim, witness, Style()), 85)
     ax.set_xlabel(caption, parse_math=False)

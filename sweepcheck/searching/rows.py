@@ -1,10 +1,11 @@
 """An instance of a search, and what became of it."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-Status = Literal["holds", "fails", "skipped", "outside"]
-STATUSES: tuple[Status, ...] = ("holds", "fails", "skipped", "outside")
+Status = Literal["fails", "skipped", "holds", "measured", "undefined", "outside"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+"""Where the starts of one instance differ, the first of these is the instance's."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Row(Point):
     """`values` holds the evidence, and `reason` says why an instance was skipped.
 
     An instance is `outside` if it has no proper colouring or fails a condition. It is then not counted.
+    In a search for a record it is `measured`, with its `value` among the values, or `undefined`.
     """
 
     status: Status

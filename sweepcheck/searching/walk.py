@@ -22,6 +22,7 @@ from sweepcheck.searching.catalog import claims
 from sweepcheck.searching.claim import Claim, Test, conditions, needs
 from sweepcheck.searching.domain import A_FUNCTION, Range, points, q_limit, sizes
 from sweepcheck.searching.expressions import MAX_LENGTH, Expression
+from sweepcheck.searching.extremes import Records
 from sweepcheck.searching.journal import PYTHON, open_journal
 from sweepcheck.searching.judge import Judge
 from sweepcheck.searching.results import Search, Tally
@@ -31,8 +32,10 @@ Limit = int | str | None
 
 
 def search(
-    claim: Claim | Test,
+    claim: Claim | Test | None = None,
     *,
+    maximize: Test | None = None,
+    minimize: Test | None = None,
     where: Test | None = None,
     min_vertices: int | None = None,
     max_vertices: int | None = None,
@@ -52,13 +55,19 @@ def search(
     resume: str | os.PathLike[str] | None = None,
     limits: Limits | None = None,
 ) -> Search:
-    """Look for the smallest instance on which a claim fails.
+    """Look for the smallest instance on which a claim fails, or at which a number is largest or smallest.
 
-    `claim` is a shipped claim's name, an expression, a function of the instance, or a `Claim`. The limits on
+    `claim` is a shipped claim's name, an expression, a function of the instance, or a `Claim`. In its place
+    `maximize` or `minimize` takes an expression or a function that gives a number. The limits on
     q are numbers, or expressions in the graph such as "d+2". `graphs` is a graph6 or sparse6 file, "-" for
     standard input, or a list of graphs. With `all`, the search goes on past a counterexample and keeps every
     row. The memory limit holds for all local workers together, and the work budget for each quantity.
     """
+    if [claim, maximize, minimize].count(None) != 2:
+        raise InputError("give one of a claim, an expression to maximize, and one to minimize")
+    if claim is None:
+        objective: Any = minimize if maximize is None else maximize
+        claim = Claim(_name(objective), objective, goal="minimize" if maximize is None else "maximize")
     claim, limits = _as_claim(claim), limits or Limits()
     test: Any = claim.expression or claim.test
     tests = (*conditions(claim.where), *conditions(where))
@@ -89,7 +98,7 @@ def search(
     )
     runner.check_workers(workers, scheduler)
     source, digest = _graphs(graphs, span)
-    tally = Tally(keep=all)
+    tally = Records(all, claim.goal) if claim.goal else Tally(all)
     tick = _Ticker(limits, tally)
     items: Iterable[Any] = points(source, span, limits, tick)
     with ExitStack() as stack:
@@ -99,10 +108,12 @@ def search(
                 "claim": claim.name if claim.kind == "shipped" else _identity(test),
                 **to_data(span),
             }
-            identity |= {"where": list(map(_identity, tests)), "graphs": digest}
+            identity |= {"where": list(map(_identity, tests)), "graphs": digest, "goal": claim.goal}
             journal = stack.enter_context(open_journal(resume, identity, limits))
             items = journal.recall(items)
-        judge = Judge(test, tests, span.starts == "all", span.eps, span.depth, claim.kind == "shipped")
+        judge = Judge(
+            test, tests, span.starts == "all", span.eps, span.depth, claim.kind == "shipped", claim.goal
+        )
         for row in stack.enter_context(closing(runner.run(judge, items, limits, workers, scheduler, tick))):
             if journal:
                 journal.record(row)
@@ -114,7 +125,10 @@ def search(
         raise InputError(
             f"no instance lies in this range, so nothing was checked. An instance needs {span.requirements}"
         )
-    return tally.result(claim, span, journal.reused if journal else 0)
+    result = tally.result(claim, span, journal.reused if journal else 0)
+    if claim.goal and not result.witness and not result.skipped:
+        raise InputError(f"{claim.statement} has no value at any instance in this range")
+    return result
 
 
 class _Ticker:
@@ -134,11 +148,16 @@ def _identity(test: Any) -> str:
     return "".join(str(test).split()) if isinstance(test, Expression) else PYTHON
 
 
+def _name(test: Test) -> str:
+    name = test if isinstance(test, str) else getattr(test, "__name__", "<lambda>")
+    return name.replace("<lambda>", "a Python function")
+
+
 def _as_claim(claim: Claim | Test) -> Claim:
     if isinstance(claim, Claim):
         return claim
     if not isinstance(claim, str):
-        return Claim(getattr(claim, "__name__", "<lambda>").replace("<lambda>", "a Python function"), claim)
+        return Claim(_name(claim), claim)
     shipped = claims()
     if claim.strip() in shipped:
         return shipped[claim.strip()]

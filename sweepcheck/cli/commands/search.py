@@ -1,18 +1,14 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import sweepcheck
 from exact.budget import Limits
 from exact.errors import InputError
-from sweepcheck.cli.options import Plot, command
+from sweepcheck.cli.options import Plot, command, option
 from sweepcheck.cli.output import Output
 from sweepcheck.output.files import require_writable
-
-
-def _option(metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=help)
 
 
 @command
@@ -25,37 +21,39 @@ def search(
     listing: Annotated[
         bool, typer.Option("--list", help="Show the claims, and the names for expressions.")
     ] = False,
-    where: Annotated[str | None, _option("CONDITION", "Only instances where this holds: 'q >= d+2'.")] = None,
-    min_vertices: Annotated[int | None, _option("K", "By default 2.")] = None,
-    max_vertices: Annotated[int | None, _option("K", "By default the claim's own, or 4.")] = None,
+    maximize: Annotated[str | None, option("EXPR", "In place of a claim: find its largest value.")] = None,
+    minimize: Annotated[str | None, option("EXPR", "Find its smallest value.")] = None,
+    where: Annotated[str | None, option("CONDITION", "Only instances where this holds: 'q >= d+2'.")] = None,
+    min_vertices: Annotated[int | None, option("K", "By default 2.")] = None,
+    max_vertices: Annotated[int | None, option("K", "By default the claim's own, or 4.")] = None,
     connected: Annotated[bool, typer.Option("--connected", help="Only connected graphs.")] = False,
-    max_degree: Annotated[int | None, _option("D", "Only graphs with no larger degree.")] = None,
-    q: Annotated[str | None, _option("Q", "One q: a number, or an expression such as d+2.", "-q")] = None,
-    min_q: Annotated[str | None, _option("Q", "A number or an expression.")] = None,
-    max_q: Annotated[str | None, _option("Q", "The same. By default the claim's own, or d+3.")] = None,
-    orders: Annotated[str | None, _option("all|default", "By default all, where the order matters.")] = None,
-    starts: Annotated[str | None, _option("worst|all", "For an expression. By default the worst.")] = None,
-    eps: Annotated[str | None, _option("E,E,…", "For claims that compare mixing times.", "--eps")] = None,
+    max_degree: Annotated[int | None, option("D", "Only graphs with no larger degree.")] = None,
+    q: Annotated[str | None, option("Q", "One q: a number, or an expression such as d+2.", "-q")] = None,
+    min_q: Annotated[str | None, option("Q", "A number or an expression.")] = None,
+    max_q: Annotated[str | None, option("Q", "The same. By default the claim's own, or d+3.")] = None,
+    orders: Annotated[str | None, option("all|default", "By default all, where the order matters.")] = None,
+    starts: Annotated[str | None, option("worst|all", "For an expression. By default the worst.")] = None,
+    eps: Annotated[str | None, option("E,E,…", "For claims that compare mixing times.", "--eps")] = None,
     depth: Annotated[
-        int | None, _option("N", "How many updates or sweeps, for claims that range over them.")
+        int | None, option("N", "How many updates or sweeps, for claims that range over them.")
     ] = None,
     graphs: Annotated[
-        Path | None, _option("FILE", "Search these graphs: graph6 or sparse6, or - for stdin.")
+        Path | None, option("FILE", "Search these graphs: graph6 or sparse6, or - for stdin.")
     ] = None,
     table: Annotated[
-        Path | None, _option("FILE", "Go through every instance, into a .csv or .jsonl file.", "--all")
+        Path | None, option("FILE", "Go through every instance, into a .csv or .jsonl file.", "--all")
     ] = None,
-    certificate: Annotated[Path | None, _option("FILE", "Save the counterexample for `verify`.")] = None,
+    certificate: Annotated[Path | None, option("FILE", "Save the counterexample for `verify`.")] = None,
     plot: Plot = None,
-    workers: Annotated[int | None, _option("N", "Local processes. By default one for each core.")] = None,
-    scheduler: Annotated[str | None, _option("ADDRESS", "Run on this Dask cluster.")] = None,
-    resume: Annotated[Path | None, _option("FILE", "Keep progress in this file, and go on from it.")] = None,
+    workers: Annotated[int | None, option("N", "Local processes. By default one for each core.")] = None,
+    scheduler: Annotated[str | None, option("ADDRESS", "Run on this Dask cluster.")] = None,
+    resume: Annotated[Path | None, option("FILE", "Keep progress in this file, and go on from it.")] = None,
 ) -> None:
     """Find the smallest counterexample to a claim, or say exactly how far it holds.
 
     Smaller means fewer vertices, then fewer edges, then listed earlier, then smaller q, then an earlier
     order. The answer is found, exhausted or incomplete. An instance that is too large is listed, and never
-    counts as checked.
+    counts as checked. With --maximize or --minimize the answer is a record, for each number of vertices too.
 
     Example: sweepcheck search "t_mix(1/4) <= 2*k" --where "q >= d+2"
     """
@@ -66,8 +64,8 @@ def search(
     if listing:
         claims = {"claims": list(sweepcheck.claims().values())}
         out.show(claims, page=claims_page(claims, out.style))
-    if claim is None:
-        raise InputError("give a claim, or --list to see them")
+    if (claim, maximize, minimize) == (None, None, None):
+        raise InputError("give a claim, --maximize or --minimize, or --list to see the claims")
     for path in filter(None, [table, certificate, plot, resume]):  # A search may take hours.
         require_writable(path)
     if table:
@@ -76,6 +74,8 @@ def search(
         picture_format(plot)
     result = sweepcheck.search(
         claim,
+        maximize=maximize,
+        minimize=minimize,
         where=where,
         min_vertices=min_vertices,
         max_vertices=max_vertices,
