@@ -26,6 +26,8 @@ class Limits:
     effort: float = 1
     threads: int | None = None
     progress: Callable[[str, int], None] | None = field(default=None, compare=False)
+    short_of_memory: Callable[[], None] | None = field(default=None, compare=False, repr=False)
+    """Called when something does not fit `max_memory`, so that a pool can try the task again with more."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.effort, int | float) or not 0 < self.effort < 1e100:
@@ -46,10 +48,14 @@ class Budget:
         self.spent = 0
 
     def allows(self, *, memory: int = 0, operations: int = 0) -> bool:
+        if memory > self.limits.max_memory and self.limits.short_of_memory:
+            self.limits.short_of_memory()
         return memory <= self.limits.max_memory and self.spent + operations <= self.total
 
     def require(self, task: str, *, memory: int = 0, operations: int = 0) -> None:
         """Refuse a task, before it starts, if its estimate does not fit."""
+        if self.allows(memory=memory, operations=operations):
+            return
         if memory > self.limits.max_memory:
             raise TooLarge(
                 f"{task} needs about {_size(memory)} of memory, and the limit is "

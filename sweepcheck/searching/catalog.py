@@ -170,7 +170,7 @@ def _theorem_loose(case: Case) -> Finding:
 
 
 def _theorem_restored(case: Case) -> Finding:
-    """The same exact distances serve for every degree bound."""
+    """TV does not depend on the degree bound, so it is computed once for them all."""
     tight, budget = check(case, exact_only=True), Budget(case.limits)
     if not (finding := _verdict(tight)).holds:
         return finding
@@ -186,6 +186,11 @@ def _theorem_restored(case: Case) -> Finding:
 
 
 _BOUND = "k((log k − log ε − log d)/log(q/2d²) + 1) steps bring TV to ε or less"
+_APART = "{classes} classes, and {x} cannot reach {y}"
+_ALLOWED = (
+    "With d = {degree_bound} and ε = {eps}, the bound rounds down to {allowed} steps. "
+    "The chain needs at least {needed}."
+)
 _MIXING: dict[str, Any] = {"eps": (Fraction(1, 4), Fraction(1, 100)), "where": "connected and q >= 3"}
 _TIMES = "the worst start; ε in {eps}"
 _LOOSE: dict[str, Any] = {"where": "q > 2*d**2", "orders": "all", "max_vertices": 3, "max_q": "2*(k+1)**2+1"}
@@ -195,6 +200,7 @@ _CLAIMS = (
         "theorem",
         _theorem,
         f"Theorem 8.1: if q > 2d², where d is the maximum degree, then {_BOUND}",
+        why=_ALLOWED,
         where="q > 2*d**2",
         orders="all",
         max_q="2*d**2+1",
@@ -204,6 +210,7 @@ _CLAIMS = (
         "theorem-loose-d",
         _theorem_loose,
         "Theorem 8.1 holds with d any upper bound on the degrees",
+        why=_ALLOWED,
         ranges="the worst start; each degree bound with q > 2d²; every ε in (0, 1), by exact TV",
         **_LOOSE,
     ),
@@ -211,6 +218,7 @@ _CLAIMS = (
         "theorem-restored",
         _theorem_restored,
         "Theorem 8.1 holds with d any upper bound on the degrees, if k > dε",
+        why=_ALLOWED,
         ranges="the worst start; each degree bound with q > 2d²; every ε in (0, 1) with k > dε, by exact TV",
         **_LOOSE,
     ),
@@ -218,6 +226,7 @@ _CLAIMS = (
         "irreducible-at-d+2",
         _irreducible,
         "The chain is irreducible when q ≥ d+2",
+        why=f"There are {_APART}.",
         where="q >= d+2",
         max_vertices=6,
     ),
@@ -225,6 +234,7 @@ _CLAIMS = (
         "irreducible-at-d+1",
         _irreducible,
         "The chain is irreducible when q ≥ d+1",
+        why=f"There are {_APART}.",
         where="q >= d+1",
         max_vertices=6,
     ),
@@ -232,6 +242,7 @@ _CLAIMS = (
         "irreducibility-monotone-in-q",
         _monotone,
         "A chain that is irreducible at q is irreducible at q+1",
+        why=f"The chain is irreducible, but at q+1 there are {_APART}.",
         max_vertices=6,
         max_q="d+1",
     ),
@@ -239,14 +250,22 @@ _CLAIMS = (
         "reducible-implies-frozen",
         _reducible_implies_frozen,
         "A reducible chain has a frozen colouring",
+        why=f"No colouring is frozen, yet there are {_APART}.",
         where="connected",
         max_vertices=6,
     ),
-    Claim("reversible", _reversible, "The sweep is reversible", orders="all"),
+    Claim(
+        "reversible",
+        _reversible,
+        "The sweep is reversible",
+        why="One sweep takes {x} to {y} with probability {forward}, and back with {backward}.",
+        orders="all",
+    ),
     Claim(
         "order-independent",
         _order_independent,
         "The mixing time does not depend on the order",
+        why="Steps to ε = {eps}: {t_mix} in the order {order}, and {other_t_mix} in the order {other_order}.",
         ranges=f"the orders against each other, up to automorphism; {_TIMES}",
         **_MIXING,
     ),
@@ -254,6 +273,8 @@ _CLAIMS = (
         "censoring",
         _censoring,
         "An extra update never increases TV",
+        why="From {start}, the updates {updates} leave TV at {tv}. Without update number "
+        "{extra} it is {other_tv}.",
         where="connected and q >= 3",
         max_vertices=3,
         depth=6,
@@ -264,6 +285,7 @@ _CLAIMS = (
         "more-colors-never-slow",
         _more_colors,
         "One more colour never increases the mixing time",
+        why="Steps to ε = {eps}: {t_mix}, and {other_t_mix} with one more colour.",
         orders="all",
         ranges=_TIMES,
         **_MIXING,
@@ -272,6 +294,7 @@ _CLAIMS = (
         "more-edges-never-speed",
         _more_edges,
         "One more edge never decreases the mixing time",
+        why="Steps to ε = {eps}: {t_mix}, and {other_t_mix} with the edge {edge} added.",
         orders="all",
         ranges=f"each new edge that leaves a proper colouring; {_TIMES}",
         **_MIXING,
@@ -280,6 +303,7 @@ _CLAIMS = (
         "sweep-beats-random",
         _sweep_beats_random,
         "TV after m sweeps is at most TV after mk steps of the random scan",
+        why="At m = {sweeps}, TV is {tv} for the sweep and {other_tv} for the random scan.",
         where="connected and q >= 3",
         orders="all",
         depth=5,
@@ -289,6 +313,7 @@ _CLAIMS = (
         "diameter",
         _diameter,
         "When q ≥ d+2, the recolouring graph's diameter is at most k + the matching number",
+        why="The diameter is {diameter}, and the matching number is {matching}.",
         where="q >= d+2",
         max_vertices=5,
     ),
@@ -296,6 +321,8 @@ _CLAIMS = (
         "agreement-persists",
         _agreement_persists,
         "Coupled copies that agree at a vertex keep agreeing there",
+        why="The copies {x} and {y} agree at vertex {vertex}. If it is updated next, and the "
+        "permutation opens with colour {color}, only the first copy can take that colour.",
         ranges="every pair of colourings up to renaming colours; each vertex as the next one updated",
     ),
 )

@@ -30,7 +30,8 @@ class Claim:
     the domain, in the same two ways. `max_vertices` and `max_q` say how far a search goes unless it is told.
 
     `orders` is "all" or "default", or None to try every order unless the expression cannot depend on it.
-    `ranges`, `eps` and `depth` belong to shipped claims: what else the test ranges over, and how far.
+    `ranges`, `eps` and `depth` say what else a shipped claim's test ranges over, and how far. `why` explains
+    its counterexample, with the evidence filled in.
     """
 
     name: str
@@ -43,6 +44,7 @@ class Claim:
     ranges: str = ""
     eps: tuple[Fraction, ...] = ()
     depth: int | None = None
+    why: str = field(default="", repr=False)
     goal: Literal["maximize", "minimize"] | None = None
     """With a goal, `test` gives a number, and the search is for its record."""
 

@@ -42,11 +42,9 @@ class Judge:
             return self._row(point, limits)
         except TooLarge as error:
             return point.judged("skipped", reason=str(error))
-        except MemoryError:
-            return point.judged("skipped", reason="the machine ran out of memory")
 
-    def lost(self, point: Point) -> Row:
-        return point.judged("skipped", reason="the worker that ran it died")
+    def lost(self, point: Point, reason: str) -> Row:
+        return point.judged("skipped", reason=reason)
 
     def _row(self, point: Point, limits: Limits) -> Row:
         graph = from_graph6(point.graph6)

@@ -19,25 +19,6 @@ from sweepcheck.searching.results import Search
 from sweepcheck.searching.rows import Row
 
 _SKIPPED_SHOWN = 10
-_APART = "{classes} classes, and {x} cannot reach {y}"
-_WHY = {
-    "theorem": "With d = {degree_bound} and ε = {eps}, the bound rounds down to {allowed} steps. "
-    "The chain needs at least {needed}.",
-    "irreducible-at": f"There are {_APART}.",
-    "irreducibility-monotone-in-q": f"The chain is irreducible, but at q+1 there are {_APART}.",
-    "reducible-implies-frozen": f"No colouring is frozen, yet there are {_APART}.",
-    "reversible": "One sweep takes {x} to {y} with probability {forward}, and back with {backward}.",
-    "order-independent": "Steps to ε = {eps}: {t_mix} in the order {order}, "
-    "and {other_t_mix} in the order {other_order}.",
-    "censoring": "From {start}, the updates {updates} leave TV at {tv}. "
-    "Without update number {extra} it is {other_tv}.",
-    "more-colors-never-slow": "Steps to ε = {eps}: {t_mix}, and {other_t_mix} with one more colour.",
-    "more-edges-never-speed": "Steps to ε = {eps}: {t_mix}, and {other_t_mix} with the edge {edge} added.",
-    "sweep-beats-random": "At m = {sweeps}, TV is {tv} for the sweep and {other_tv} for the random scan.",
-    "diameter": "The diameter is {diameter}, and the matching number is {matching}.",
-    "agreement-persists": "The copies {x} and {y} agree at vertex {vertex}. If it is updated next, and the "
-    "permutation opens with colour {color}, only the first copy can take that colour.",
-}
 
 
 @to_data.register
@@ -70,7 +51,9 @@ def value_text(value: Any, style: Style) -> str:
 
 
 def _values(row: Row, style: Style) -> str:
-    return "; ".join(f"{name} = {value_text(x, style)}" for name, x in row.values.items() if name != "value")
+    shown = {name: x for name, x in row.values.items() if name != "value"}
+    shown |= {name: "infinite" for name in ("girth", "diameter") if shown.get(name) == "never"}
+    return "; ".join(f"{name} = {value_text(x, style)}" for name, x in shown.items())
 
 
 def _ranges(claim: Claim, eps: tuple[Fraction, ...], depth: int | None, orders: str | None) -> list[str]:
@@ -139,9 +122,8 @@ def explanation(claim: Claim, witness: Row, style: Style) -> str:
     if claim.kind != "shipped":
         listed = _values(witness, style)
         return f"Values: {listed}." if listed else "" if claim.goal else "The claim is false there."
-    template = next(text for name, text in _WHY.items() if claim.name.startswith(name))
     values = {"order": witness.order, **witness.values}
-    return template.format_map({name: value_text(value, style) for name, value in values.items()})
+    return claim.why.format_map({name: value_text(value, style) for name, value in values.items()})
 
 
 def _witness(claim: Claim, witness: Row, style: Style) -> Page:
@@ -175,9 +157,7 @@ def extreme_page(result: Extreme, style: Style) -> Page:
         skipped = plural(len(result.skipped), "instance was", "instances were")
         blocks.append(f"Incomplete: {skipped} skipped, and the record may lie there.")
     if result.undefined:
-        blocks.append(
-            f"It has no value at {plural(result.undefined, 'instance')}, as with never/never or 1/0."
-        )
+        blocks.append(f"It has no value at {result.undefined} of the instances, as with never/never or 1/0.")
     records = {record.vertices: record for record in result.records}
     rows = [
         [

@@ -87,18 +87,18 @@ class _Job:
         try:
             chain = Chain(graph, cell.q, limits=limits, **model, **self.settings)  # type: ignore[arg-type]
             result = _function(self.question)(chain, **self.options)
-        except (TooLarge, MemoryError) as error:
-            return replace(cell, status="too-large", reason=str(error) or "the machine ran out of memory")
+        except TooLarge as error:
+            return replace(cell, status="too-large", reason=str(error))
         except InputError as error:
             return replace(
                 cell, status="no-state" if isinstance(error, NoColoring) else "bad-input", reason=str(error)
             )
         main = getattr(result, "mixing", None) or result
         status = getattr(result, "verdict", None) or getattr(main, "status", "exact")
-        return replace(cell, status=status, result=result, reason=getattr(main, "reason", None) or "")
+        return replace(cell, status=status, result=result)
 
-    def lost(self, task: tuple[Cell, Any]) -> Cell:
-        return replace(task[0], status="too-large", reason="the worker that ran it died")
+    def lost(self, task: tuple[Cell, Any], reason: str) -> Cell:
+        return replace(task[0], status="too-large", reason=reason)
 
 
 def table(

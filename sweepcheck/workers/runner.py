@@ -9,6 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from threading import Event
 from typing import Any, Generic, Protocol, TypeVar
 
 import cloudpickle  # type: ignore[import-untyped]
@@ -30,8 +31,8 @@ _WINDOW = 1000
 class Job(Protocol):
     def __call__(self, task: Any, limits: Limits, /) -> Any: ...
 
-    def lost(self, task: Any, /) -> Any:
-        """The result of a task that kills each worker that runs it."""
+    def lost(self, task: Any, reason: str, /) -> Any:
+        """The result of a task that could not be run to its end."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def run(
     own = replace(limits, threads=workers or limits.threads, progress=lambda *_: tick())
 
     def here(task: Any) -> Any:
-        return task.result if isinstance(task, Done) else job(task, own)
+        return task.result if isinstance(task, Done) else _attempt(job, task, own)
 
     began = None
     for task in tasks:
@@ -185,7 +186,16 @@ class _Spread:
         while self.running:
             self._wait()
         outcomes = self._outcomes(future)
-        return outcomes[0][0] if outcomes else self.job.lost(task)
+        return outcomes[0][0] if outcomes else self.job.lost(task, "the worker that ran it died")
+
+
+def _attempt(job: Job, task: Any, limits: Limits) -> Any:
+    try:
+        return job(task, limits)
+    except MemoryError:
+        if limits.short_of_memory:
+            limits.short_of_memory()
+        return job.lost(task, "the machine ran out of memory")
 
 
 def _pack(job: Job) -> bytes:
@@ -211,8 +221,9 @@ def _work(payload: bytes, batch: list[Any], limits: Limits) -> tuple[list[tuple[
     outcomes: list[tuple[Any, bool]] = []
     for task in batch:
         try:
-            result = job(task, limits)
-            outcomes.append((result, "memory" in result.reason))
+            short = Event()
+            result = _attempt(job, task, replace(limits, short_of_memory=short.set))
+            outcomes.append((result, short.is_set()))
         except Exception as error:
             error.add_note(traceback.format_exc())
             outcomes.append((error, False))

@@ -24,8 +24,13 @@ def plain(row):
 @pytest.mark.parametrize(("goal", "best"), [("maximize", max), ("minimize", min)])
 def test_the_records_are_those_of_the_definition(goal, best):
     result = search(**{goal: RATIO}, max_q=4, all=True)
-    times = [[verifier.t_mix(plain(row).but(scan=s), Fraction(1, 4)) for s in ("sweep", "random")] for row in result.rows]
-    ratios = [(Fraction(*pair), row) for pair, row in zip(times, result.rows, strict=True) if pair[0] < math.inf]
+    times = [
+        [verifier.t_mix(plain(row).but(scan=s), Fraction(1, 4)) for s in ("sweep", "random")]
+        for row in result.rows
+    ]
+    ratios = [
+        (Fraction(*pair), row) for pair, row in zip(times, result.rows, strict=True) if pair[0] < math.inf
+    ]
     assert (result.value, result.witness) == best(ratios, key=lambda pair: pair[0])
     assert [(record.value, record.witness) for record in result.records] == [
         best((pair for pair in ratios if len(pair[1].order) == k), key=lambda pair: pair[0]) for k in (2, 3)
@@ -42,7 +47,9 @@ def test_the_record_over_all_starts():
 
 def test_an_enclosure_holds_the_record_and_its_witness():
     result = search(maximize="log(colorings)/k")
-    assert result.value[0] < result.value[1] and list(map(float, result.value)) == pytest.approx([math.log(80) / 3] * 2)
+    assert result.value[0] < result.value[1] and list(map(float, result.value)) == pytest.approx(
+        [math.log(80) / 3] * 2
+    )
     contest = Contest("maximize")
     for index, ends in enumerate([(1, 3), (2, 6), (5, 7), (3, 4), (5, 7)]):
         contest.add(Point(index, "A_", 2, None).judged("measured", {"value": tuple(map(Fraction, ends))}))
@@ -57,7 +64,13 @@ def test_a_skipped_instance_leaves_the_record_open(cli):
 
 
 def test_workers_and_resuming_never_show(tmp_path, monkeypatch):
-    options = {"maximize": "t_rel/k", "where": "irreducible", "graphs": ["P3", "P4", "C4"], "max_vertices": 4, "q": 3}
+    options = {
+        "maximize": "t_rel/k",
+        "where": "irreducible",
+        "graphs": ["P3", "P4", "C4"],
+        "max_vertices": 4,
+        "q": 3,
+    }
     alone = search(**options, resume=tmp_path / "run")
     assert isinstance(alone.value, tuple) and search(**options, resume=tmp_path / "run") == alone
     with pytest.raises(sweepcheck.InputError, match="different search"):
@@ -78,14 +91,22 @@ def test_the_command(cli, tmp_path):
 
 def test_a_function_gives_an_exact_number():
     result = search(minimize=lambda c: Fraction(c.colorings, c.q**c.k), q=3)
-    assert result.value == Fraction(2, 9) and list(result.to_pandas().value) == [Fraction(2, 3), Fraction(2, 9)]
+    assert result.value == Fraction(2, 9) and list(result.to_pandas().value) == [
+        Fraction(2, 3),
+        Fraction(2, 9),
+    ]
     with pytest.raises(sweepcheck.InputError, match="exact number"):
         search(minimize=lambda c: c.k / 3)
 
 
 @pytest.mark.parametrize(
     "options",
-    [["--maximize", "k > 2"], ["k > 1", "--maximize", "k"], ["--maximize", "k", "--minimize", "k"], ["--minimize", "1/(k-k)"]],
+    [
+        ["--maximize", "k > 2"],
+        ["k > 1", "--maximize", "k"],
+        ["--maximize", "k", "--minimize", "k"],
+        ["--minimize", "1/(k-k)"],
+    ],
     ids=str,
 )
 def test_refusals(cli, options):

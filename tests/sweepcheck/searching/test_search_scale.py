@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import loky
@@ -16,6 +17,7 @@ import psutil
 import pytest
 
 import sweepcheck
+from exact.budget import Budget
 from sweepcheck.searching.quantities import QUANTITIES
 from sweepcheck.workers import runner
 
@@ -57,7 +59,7 @@ def test_workers_never_show_in_the_result(eager, tmp_path, monkeypatch, threads)
             time.sleep(0.02)  # So that later counterexamples are found first.
         if case.q == 4 and case.limits.max_memory < memory:
             (tmp_path / "refused").touch()
-            raise sweepcheck.TooLarge("it needs more memory")
+            Budget(case.limits).require("this", memory=memory)
         if case.k == 4 and case.edges > 1:
             raise ZeroDivisionError("an error after the first counterexample does not matter")
         return case.k < 3 or (case.k == 3 and case.edges < 3)
@@ -245,6 +247,12 @@ def test_a_cluster_survives_a_killed_worker_and_reports_a_lost_scheduler(schedul
     killer.join()
     until(lambda: {worker.poll() for worker in workers} == {None, -signal.SIGKILL})
     assert result == sweepcheck.search(claim, all=True, orders="default", workers=1) and result.witness
+
+    for ask in (
+        partial(sweepcheck.table, "mix", "path:2..3", "3..4"),
+        partial(sweepcheck.search, maximize="d/k"),
+    ):
+        assert ask(scheduler=local.scheduler_address) == ask(workers=1)
 
     def stuck(case):
         busy.touch()
