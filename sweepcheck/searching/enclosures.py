@@ -41,7 +41,7 @@ class Enclosure:
     def of(cls, x: Any) -> "Enclosure":
         if isinstance(x, Enclosure):
             return x
-        if abs(x) != math.inf:
+        if type(x) is not Fraction and abs(x) != math.inf:
             x = Fraction(int(x) if isinstance(x, Integral) else x)  # A numpy integer could overflow.
         return cls(x, x)
 
@@ -54,7 +54,7 @@ class Enclosure:
 
     @property
     def exact(self) -> bool:
-        return bool(self.low == self.high)
+        return self.low is self.high or bool(self.low == self.high)
 
     @property
     def simplest(self) -> Any:
@@ -86,6 +86,8 @@ class Enclosure:
 def corners(function: Callable[..., Any], *arguments: Enclosure) -> Enclosure:
     """The range of a function that is monotone in each argument, and so is extreme at the ends."""
     try:
+        if all(x.exact for x in arguments):
+            return Enclosure.of(function(*(x.low for x in arguments)))
         values = [
             Enclosure.of(function(*ends)).low for ends in product(*({x.low, x.high} for x in arguments))
         ]
@@ -141,8 +143,8 @@ def _monotone(function: Callable[..., Any]) -> Callable[..., Enclosure]:
 def _arithmetic(function: Callable[[Any, Any], Any]) -> Callable[..., Enclosure]:
     def at(*ends: Any) -> Any:
         """Beside ∞ only a rational's sign matters, and as a float it could overflow."""
-        infinite = math.inf in map(abs, ends)
-        return function(*((x > 0) - (x < 0) if infinite and abs(x) != math.inf else x for x in ends))
+        infinite = float in map(type, ends)
+        return function(*((x > 0) - (x < 0) if infinite and type(x) is not float else x for x in ends))
 
     return _monotone(at)
 
