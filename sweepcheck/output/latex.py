@@ -25,7 +25,7 @@ _GREEK = (
 _MATH = {
     "<": "<", ">": ">", "|": "|", "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "−": "-",
     "×": r"\times", "·": r"\cdot", "→": r"\to", "′": "'", "⌈": r"\lceil", "⌉": r"\rceil", "⌊": r"\lfloor",
-    "⌋": r"\rfloor", "ₘ": "_m", "ᵐ": "^m", "∞": r"\infty",
+    "⌋": r"\rfloor", "ₘ": "_m", "₋": "_-", "ᵐ": "^m", "∞": r"\infty",
     **{entry[0]: "\\" + entry[1:] for entry in _GREEK.split()},
     **{char: f"_{digit}" for digit, char in enumerate("₀₁₂₃₄₅₆₇₈₉")},
     **{char: f"^{digit}" for digit, char in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")},

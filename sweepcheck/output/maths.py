@@ -4,6 +4,7 @@ import re
 from fractions import Fraction
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from exact.rationals import digits
 from sweepcheck.output.data import to_data
@@ -21,6 +22,7 @@ COMMA = Math(", ", r",\ ")
 _NAMES = {
     "epsilon": Math("ε", r"\varepsilon"),
     "rho": Math("ρ", r"\rho"),
+    "λ": Math("λ", r"\lambda"),
     "p_m": Math("pₘ", "p_m"),
     "p_prev": Math("pₘ₋₁", "p_{m-1}"),
     "P_fail": Math("P(fail)", r"P(\mathrm{fail})"),
@@ -35,11 +37,25 @@ _BRACKETS = {
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789m", "⁰¹²³⁴⁵⁶⁷⁸⁹ᵐ")
 _BESIDE = sympy.symbols("p_m p_prev")
+_LATEX = str.maketrans(
+    {"ρ": r"\rho ", "μ": r"\mu ", "λ": r"\lambda ", "≥": r"\ge ", "≤": r"\le ", "≠": r"\ne ", "∼": r"\sim "}
+    | {"∈": r"\in ", "·": r"\,", "−": "-", "′": "'", "²": "^2"}
+)
 _MINUS = Math("−", "-")
 
 
 def relation(stated: Relation) -> Math:
     return formula(stated.left) + RELATIONS[stated.relation] + formula(stated.right)
+
+
+def prose(text: str) -> list[str | Math]:
+    """Our own text, with $mathematics$ as it reads on a terminal and `commands`. Neither is split over lines."""
+    parts: list[str | Math] = []
+    for part in filter(None, re.split(r"(\$.+?\$|`.+?`)", text)):
+        inner = part[1:-1]
+        latex = {"$": inner.translate(_LATEX), "`": rf"\texttt{{{inner.replace('--', '-{}-')}}}"}.get(part[0])
+        parts.append(Math(inner if part[0] == "$" else part, latex) if latex else part)
+    return parts
 
 
 def number(x: Figure, style: Style) -> Math:
@@ -68,9 +84,6 @@ def name(text: str) -> Math:
         return Math(match[1] + match[2].translate(_SUBSCRIPTS), f"{match[1]}_{{{match[2]}}}")
     if re.fullmatch(r"[A-Za-z](_[A-Za-z])?", text):
         return Math(text, text)
-    # A value of a function, as in the exercise: rho(x), P_v(x,y).
-    if match := re.fullmatch(r"(rho|[A-Za-z](?:_[a-z])?)(\([a-z,]+\))", text):
-        return name(match[1]) + Math(match[2], match[2])
     return Math(text, rf"\text{{{escape(text)}}}")
 
 
@@ -88,7 +101,9 @@ def formula(expr: Expr, *, factor: bool = False) -> Math:
     if expr.is_Pow:
         return _power(expr.base, expr.exp)
     if isinstance(expr, sympy.Sum):
-        return _operand(expr.function).inside("Σ_{x∼y} @", r"\sum_{x \sim y} @")
+        return _operand(expr.function).inside("Σ_x @", r"\sum_x @")
+    if isinstance(expr, AppliedUndef):  # As in the exercise: ρ(x), P_v(x,y).
+        return name(expr.name) + Math(",", ",").join([formula(arg) for arg in expr.args]).inside("(@)", "(@)")
     inner = COMMA.join([formula(arg) for arg in expr.args])
     if expr.func in _BRACKETS:
         return inner.inside(*_BRACKETS[expr.func])

@@ -1,89 +1,96 @@
-"""The probabilistic links, checked in every small case. That is evidence, and no proof.
+"""A probabilistic link that Rocq has not proved, tried in small cases. That is evidence, and no proof.
 
-A case gives the true value of each quantity that it knows, and a link's own formulas are evaluated there.
+A case gives the true value of each quantity that it knows, and the link's own formulas are evaluated there.
+Two colourings are kept end to end as one `pair`, with the colours renamed in order of appearance. One further
+colour stands for all that the pair does not use, so a case costs the same at any q.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
-from itertools import islice, permutations, product
+from itertools import islice, product
+from typing import Literal
 
-import numpy as np
 import sympy
 
-from exact.analyses.curves import curve_from
-from exact.budget import Budget
-from exact.colorings import by_first_appearance
-from exact.coupling.chain import CoupledChain
 from exact.errors import InputError
-from exact.graph import Coloring, Graph
-from exact.instance import Instance
-from exact.steps import Schedule
+from exact.graph import Coloring
 from symbolic.proof.arguments import Coupling
 from symbolic.prover.decide import Proof, refutes
 from symbolic.prover.points import satisfies
-from symbolic.prover.relations import Expr, Link
+from symbolic.prover.relations import Expr, Link, Relation
+
+Adjacency = tuple[tuple[int, ...], ...]
+PairLaw = dict[Coloring, Fraction]
 
 MAX_NEIGHBORS = 3
-MAX_COLORS = 6
 SWEEPS = 3
+COLORS = (*range(2, 200), *(n * 10**power for power in range(2, 13) for n in (2, 5, 10)))
+"""The values of q from which cases are chosen."""
 
-EDGE = Graph((0, 1), ((1,), (0,)))
-TRIANGLE = Graph((0, 1, 2), ((1, 2), (0, 2), (0, 1)))
-GRAPHS = {
+EDGE: Adjacency = ((1,), (0,))
+TRIANGLE: Adjacency = ((1, 2), (0, 2), (0, 1))
+GRAPHS: dict[str, Adjacency] = {
     "one edge": EDGE,
-    "the path 0-1-2": Graph((0, 1, 2), ((1,), (0, 2), (1,))),
-    "the path 1-0-2": Graph((0, 1, 2), ((1, 2), (0,), (0,))),
-    "the path 0-2-1": Graph((0, 1, 2), ((2,), (2,), (0, 1))),
+    "the path 0-1-2": ((1,), (0, 2), (1,)),
+    "the path 1-0-2": ((1, 2), (0,), (0,)),
+    "the path 0-2-1": ((2,), (2,), (0, 1)),
     "the triangle": TRIANGLE,
 }
 """Every connected graph on two or three vertices, in every sweep order."""
 
-Quantities = tuple[tuple[str, Fraction | int], ...]
-
 
 @dataclass(frozen=True)
 class Case:
-    """`count` situations in which the quantities have these values. `where` describes one of them."""
+    """The quantities in the situation that `where` describes. `family` leaves out its colourings and its q."""
 
     point: dict[Expr, Fraction]
     where: str
-    count: int = 1
+    family: str
 
 
-def check_link(link: Link, coupling: Coupling) -> Proof:
-    least = "2d²" if coupling == "permutation" else "2d"
-    scopes = (
-        (
-            step_cases,
-            f"pairs of colourings of 1 to {MAX_NEIGHBORS} neighbours with up to {MAX_COLORS} colours",
-        ),
-        (
-            sweep_cases,
-            "cases of the exact coupled chain (every connected graph on 2 or 3 vertices, in every order, "
-            f"from every start, for up to {SWEEPS} sweeps, at q = {least} and the next two)",
-        ),
-    )
-    symbols = set(link.symbols)
-    for cases, scope in scopes:
-        if known := [case for case in cases(coupling) if symbols <= case.point.keys()]:
-            walked = coupling == "permutation" and sympy.Symbol("P_fail") in symbols
-            return _check(link, known, scope + ", walking all q! permutations" * walked)
-    raise InputError(
-        f"link {link.name} cannot be checked: no case has all of {', '.join(map(str, link.symbols))}"
-    )
-
-
-def _check(link: Link, cases: list[Case], scope: str) -> Proof:
-    cases = [case for case in cases if satisfies(link.hypotheses, case.point)]
-    for case in cases:
+def check_link(link: Link, coupling: Coupling, standing: Sequence[Relation] = ()) -> Proof:
+    """`standing` are the hypotheses under which the link will be used. They help to choose q."""
+    ran: dict[str, list[Fraction]] = defaultdict(list)
+    for case in _cases(link, coupling, standing):
         if found := refutes(link, case.point):
             return Proof(link, "refuted", countermodel=replace(found, instance=case.where))
-    if not cases or not all(satisfies((link.statement,), case.point) for case in cases):
-        return Proof(link, "undecided", note="The small cases do not settle it.")
-    return Proof(link, "checked", note=f"True in all {sum(case.count for case in cases):,} {scope}.")
+        if not satisfies((link.statement,), case.point):
+            return Proof(link, "undecided", note=f"It is too close to call in one case: {case.where}.")
+        ran[case.family].append(case.point[sympy.Symbol("q")])
+    if not ran:
+        return Proof(link, "undecided", note="No small case meets its hypotheses.")
+    families = "; ".join(f"{name} at q = {', '.join(map(str, sorted(set(qs))))}" for name, qs in ran.items())
+    count = sum(map(len, ran.values()))
+    return Proof(link, "checked", note=f"True in the {count:,} small cases that were run: {families}.")
+
+
+def _cases(link: Link, coupling: Coupling, standing: Sequence[Relation]) -> Iterator[Case]:
+    """The cases that know all of the link's quantities and meet its hypotheses."""
+    symbols = set(link.symbols)
+
+    def colors(**sizes: int) -> list[int]:
+        """The three least q that the hypotheses allow, and a large one, where a wrong power of q shows."""
+        known = _point(q=0, **sizes).keys()
+        limits = tuple(h for h in (*link.hypotheses, *standing) if h.symbols <= known)
+        allowed = [q for q in COLORS if q > sizes["d"] and satisfies(limits, _point(q=q, **sizes))]
+        return sorted({*allowed[:3], *[q for q in allowed if q <= 10**6][-1:]})
+
+    if any(symbols <= case.point.keys() for case in step_cases(coupling, 1, 3)):
+        groups = (step_cases(coupling, d, q) for d in range(1, MAX_NEIGHBORS + 1) for q in colors(d=d))
+    elif any(symbols <= case.point.keys() for case in sweep_cases(coupling, "one edge", 3)):
+        groups = (
+            sweep_cases(coupling, name, q)
+            for name, graph in GRAPHS.items()
+            for q in colors(k=len(graph), d=max(map(len, graph)))
+        )
+    else:
+        names = ", ".join(map(str, link.symbols))
+        raise InputError(f"link {link.name} cannot be checked: no case has all of {names}")
+    for cases in groups:
+        yield from (c for c in cases if symbols <= c.point.keys() and satisfies(link.hypotheses, c.point))
 
 
 def _point(**values: Fraction | int) -> dict[Expr, Fraction]:
@@ -95,129 +102,136 @@ def _listing(colors: Coloring) -> str:
 
 
 @cache
-def step_cases(coupling: Coupling) -> tuple[Case, ...]:
-    """One step, for every way to colour the neighbours in the two copies."""
-    counts: Counter[Quantities] = Counter()
-    examples: dict[Quantities, tuple[Coloring, Coloring]] = {}
-    for d in range(1, MAX_NEIGHBORS + 1):
-        for q in range(d + 1, MAX_COLORS + 1):
-            free = {x: frozenset(range(1, q + 1)) - set(x) for x in product(range(1, q + 1), repeat=d)}
-            alike: dict[tuple[frozenset[int], frozenset[int], int], list[tuple[Coloring, Coloring]]] = {}
-            for x, y in product(free, repeat=2):
-                alike.setdefault((free[x], free[y], sum(map(int.__ne__, x, y))), []).append((x, y))
-            for (a, b, j), pairs in alike.items():
-                values: dict[str, Fraction | int] = {"d": d, "q": q, "j": j, "B0": len(a & b)}
-                if coupling == "permutation":
-                    values |= {"B1": len(a ^ b), "B2": q - len(a | b), "P_fail": failure(q, a, b)}
-                else:
-                    values["P_fail"] = _distance(a, b)
-                    if j == 1:
-                        values |= {"influence": _distance(a, b), "F": max(len(a), len(b))}
-                counts[key := tuple(values.items())] += len(pairs)
-                examples.setdefault(key, pairs[0])
-    return tuple(
-        Case(
-            _point(**dict(key)),
-            f"neighbours coloured {_listing(x)} in X and {_listing(y)} in X′",
-            counts[key],
-        )
-        for key, (x, y) in examples.items()
-    )
-
-
-def failure(q: int, free: frozenset[int], free_other: frozenset[int]) -> Fraction:
-    """The share of the q! permutations in which the copies' first free colours differ."""
-    one, other = first_free(q, free), first_free(q, free_other)
-    return Fraction(int(np.count_nonzero(one != other)), len(one))
-
-
-@cache
-def first_free(q: int, free: frozenset[int]) -> np.ndarray:
-    """The colour that a copy takes, for each permutation in lexicographic order."""
-    return np.array([next(filter(free.__contains__, order)) for order in permutations(range(1, q + 1))])
-
-
-@cache
-def _distance(a: frozenset[int], b: frozenset[int]) -> Fraction:
-    """TV between the uniform laws on two sets."""
-    gaps = (abs((c in a) * len(b) - (c in b) * len(a)) for c in a | b)
-    return Fraction(sum(gaps), 2 * len(a) * len(b))
-
-
-def _proper(graph: Graph, q: int) -> list[Coloring]:
-    return [x for x in product(range(1, q + 1), repeat=graph.k) if all(x[v] != x[w] for v, w in graph.edges)]
-
-
-def tv_curve(graph: Graph, q: int, start: Coloring, steps: range) -> list[Fraction]:
-    instance = Instance(graph, q, tuple(range(graph.k)))
-    return [point.tv for point in curve_from(instance, Schedule.of(instance), start, steps, Budget())[1]]
-
-
-@cache
-def sweep_cases(coupling: Coupling) -> tuple[Case, ...]:
-    """Whole sweeps, at the q for which the contraction is just lost and the two above it."""
+def step_cases(coupling: Coupling, d: int, q: int) -> tuple[Case, ...]:
+    """One step, for every way to colour d neighbours in the two copies."""
     cases = []
-    for name, graph in GRAPHS.items():
-        k, d = graph.k, graph.max_degree
-        threshold = 2 * d * d if coupling == "permutation" else 2 * d
-        for q in range(threshold, threshold + 3):
-            chain = CoupledChain(Instance(graph, q, tuple(range(k))))
-            for start in sorted(set(map(by_first_appearance, _proper(graph, q)))):
-                tv = tv_curve(graph, q, start, range(0, SWEEPS * k + 1, k))
-                run = (
-                    ((pair.apart, pair.disagree) for pair in chain.sweeps(start))
-                    if coupling == "permutation"
-                    else optimally_coupled(graph, q, start)
-                )
-                before = 1 - Fraction(1, q)  # X′(v) is uniform, whatever the graph.
-                for m, (apart, disagree) in enumerate(islice(run, SWEEPS), 1):
-                    point = _point(k=k, d=d, q=q, m=m, TV=tv[m], P_apart=apart, P_sum=sum(disagree))
-                    point |= _point(p_m=max(disagree), p_prev=before)
-                    point |= _point(p_1=max(disagree)) if m == 1 else {}
-                    cases.append(Case(point, f"{name}, from {_listing(start)}, after sweep {m}"))
-                    before = max(disagree)
+    for pair in _extensions((), 2 * d, q):
+        x, y = frozenset(pair[:d]), frozenset(pair[d:])
+        fails = sum(p for (c, e), p in new_colors(coupling, q, max(pair), x, y).items() if c != e)
+        j = sum(map(int.__ne__, pair[:d], pair[d:]))
+        point = _point(d=d, q=q, j=j, B0=q - len(x | y), P_fail=fails)
+        if coupling == "permutation":
+            point |= _point(B1=len(x ^ y), B2=len(x & y))
+        elif j == 1:
+            point |= _point(influence=fails, F=q - min(len(x), len(y)))
+        where = f"neighbours coloured {_listing(pair[:d])} in X and {_listing(pair[d:])} in X′"
+        cases.append(Case(point, where, f"a vertex of degree {d}"))
     return tuple(cases)
 
 
-def optimally_coupled(
-    graph: Graph, q: int, start: Coloring
-) -> Iterator[tuple[Fraction, tuple[Fraction, ...]]]:
-    """P(X ≠ X′) and each P(X(v) ≠ X′(v)), sweep by sweep, when new colours agree as often as possible.
+@cache
+def sweep_cases(coupling: Coupling, name: str, q: int) -> tuple[Case, ...]:
+    """The first sweeps of the coupled chain on one of GRAPHS, from every start."""
+    graph, cases = GRAPHS[name], []
+    k, d = len(graph), max(map(len, graph))
+    for start in (x for x in _extensions((), k, q) if _is_proper(graph, x)):
+        alone, coupled = (_run(graph, q, start, kind) for kind in ("alone", coupling))
+        rho = _with_rho(graph, q, start)
+        before = 1 - Fraction(1, q)  # At the start X′(v) is uniform, whatever the graph.
+        for m, (mu, law) in enumerate(islice(zip(alone, coupled, strict=True), k, SWEEPS * k + 1, k), 1):
+            differ = [sum(p for pair, p in law.items() if pair[v] != pair[k + v]) for v in range(k)]
+            apart = sum(p for pair, p in law.items() if pair[:k] != pair[k:])
+            point = _point(k=k, d=d, q=q, m=m, TV=_tv(mu, rho), P_apart=apart, P_sum=sum(differ))
+            point |= _point(p_m=max(differ), p_prev=before) | (_point(p_1=max(differ)) if m == 1 else {})
+            cases.append(Case(point, f"{name}, from {_listing(start)}, after sweep {m}", name))
+            before = Fraction(max(differ))
+    return tuple(cases)
 
-    A pair is the two colourings end to end, with its colours renamed in order of appearance.
+
+def steps_needed(graph: Adjacency, q: int, start: Coloring, eps: Fraction) -> int | None:
+    """The steps after which TV is at most ε, or None if `start` is frozen further away than that."""
+    rho, first = _with_rho(graph, q, start), {start + start: 1}
+    for n, mu in enumerate(_run(graph, q, start, "alone")):
+        if _tv(mu, rho) <= eps:
+            return n
+        if n == len(graph) and mu == first:
+            break
+    return None
+
+
+def _tv(mu: PairLaw, rho: PairLaw) -> Fraction:
+    return sum((max(p - rho[pair], Fraction(0)) for pair, p in mu.items()), Fraction(0))
+
+
+def _choices(q: int, used: int) -> dict[int, int]:
+    """The colours 1 to `used` and the next, each with the number of colours that it stands for."""
+    return dict.fromkeys(range(1, used + 1), 1) | ({used + 1: q - used} if q > used else {})
+
+
+def _extensions(head: Coloring, n: int, q: int) -> dict[Coloring, int]:
+    """The ways to add n colours to `head`, each with the number of ways that it stands for."""
+    ways = {head: 1}
+    for _ in range(n):
+        ways = {(*x, c): w * t for x, w in ways.items() for c, t in _choices(q, max(x, default=0)).items()}
+    return ways
+
+
+def _renamed(pair: Coloring) -> Coloring:
+    order = list(dict.fromkeys(pair))
+    return tuple(order.index(c) + 1 for c in pair)
+
+
+def _is_proper(graph: Adjacency, x: Coloring) -> bool:
+    return all(x[v] != x[w] for v, neighbors in enumerate(graph) for w in neighbors)
+
+
+def _with_rho(graph: Adjacency, q: int, start: Coloring) -> PairLaw:
+    """The law of the pair whose first half is `start` and whose second is drawn from ρ."""
+    k = len(graph)
+    ways = {pair: n for pair, n in _extensions(start, k, q).items() if _is_proper(graph, pair[k:])}
+    total = sum(ways.values())
+    return {pair: Fraction(n, total) for pair, n in ways.items()}
+
+
+def _run(graph: Adjacency, q: int, start: Coloring, kind: Coupling | Literal["alone"]) -> Iterator[PairLaw]:
+    """The law of the pair after 0, 1, 2, … steps.
+
+    Under a coupling the pair is X and X′. `alone`, it is `start`, held fixed, and X.
     """
-    k, colors = graph.k, frozenset(range(1, q + 1))
-
-    @cache
-    def moves(pair: Coloring, v: int) -> dict[Coloring, Fraction]:
-        a, b = (colors - {pair[w + shift] for w in graph.adjacency[v]} for shift in (0, k))
-        after: dict[Coloring, Fraction] = defaultdict(Fraction)
-        for (c, c_other), chance in optimal_coupling(a, b).items():
-            after[by_first_appearance((*pair[:v], c, *pair[v + 1 : v + k], c_other, *pair[v + k + 1 :]))] += (
-                chance
-            )
-        return after
-
-    pairs = Counter(by_first_appearance(start + y) for y in _proper(graph, q))
-    law = {pair: Fraction(n, pairs.total()) for pair, n in pairs.items()}
+    k = len(graph)
+    law = {start + start: Fraction(1)} if kind == "alone" else _with_rho(graph, q, start)
     while True:
         for v in range(k):
+            yield law
             before, law = law, defaultdict(Fraction)
             for pair, mass in before.items():
-                for target, chance in moves(pair, v).items():
-                    law[target] += mass * chance
-        apart = sum((mass for pair, mass in law.items() if pair[:k] != pair[k:]), Fraction(0))
-        yield (
-            apart,
-            tuple(sum((p for x, p in law.items() if x[v] != x[v + k]), Fraction(0)) for v in range(k)),
-        )
+                for after, chance in _moves(graph, q, kind, pair, v).items():
+                    law[after] += mass * chance
 
 
 @cache
-def optimal_coupling(a: frozenset[int], b: frozenset[int]) -> dict[tuple[int, int], Fraction]:
-    """Uniform laws on a and on b, joined: equal where they overlap, and independent in what is left."""
-    shared = Fraction(1, max(len(a), len(b)))
-    rest, rest_other = ({c: Fraction(1, len(s)) - shared * (c in a & b) for c in s} for s in (a, b))
-    apart = sum(rest.values())
-    joint = {(c, e): p * r / apart for c, p in rest.items() for e, r in rest_other.items() if p and r}
-    return joint | {(c, c): shared for c in a & b}
+def _moves(graph: Adjacency, q: int, kind: Coupling | Literal["alone"], pair: Coloring, v: int) -> PairLaw:
+    k = len(graph)
+    x, y = (frozenset(pair[shift + w] for w in graph[v]) for shift in (0, k))
+    if kind == "alone":
+        joint = {(pair[v], e): p for e, p in _uniform(q, max(pair), y).items()}
+    else:
+        joint = new_colors(kind, q, max(pair), x, y)
+    moves: PairLaw = defaultdict(Fraction)
+    for (c, e), chance in joint.items():
+        moves[_renamed((*pair[:v], c, *pair[v + 1 : k + v], e, *pair[k + v + 1 :]))] += chance
+    return moves
+
+
+def _uniform(q: int, used: int, taken: frozenset[int]) -> dict[int, Fraction]:
+    return {c: Fraction(n, q - len(taken)) for c, n in _choices(q, used).items() if c not in taken}
+
+
+@cache
+def new_colors(
+    coupling: Coupling, q: int, used: int, x: frozenset[int], y: frozenset[int]
+) -> dict[tuple[int, int], Fraction]:
+    """The joint law of the two new colours, when the neighbours hold the colours x in X and y in X′."""
+    one, other = _uniform(q, used, x), _uniform(q, used, y)
+    both, shared = product(one, other), one.keys() & other.keys()
+    if coupling == "permutation":
+        # Take the first colour that is free in some copy. A copy that cannot use it goes on to a uniform one.
+        first = _uniform(q, used, x & y)
+        agree = {c: first[c] for c in shared}
+        joint = {(c, e): (c in y) * first[c] * other[e] + (e in x) * first[e] * one[c] for c, e in both}
+    else:
+        # Agree where the laws overlap, and otherwise draw independently from what is left of each.
+        agree = {c: min(one[c], other[c]) for c in shared}
+        left = 1 - sum(agree.values()) or 1
+        joint = {(c, e): (one[c] - agree.get(c, 0)) * (other[e] - agree.get(e, 0)) / left for c, e in both}
+    return {colors: p for colors, p in joint.items() if p} | {(c, c): p for c, p in agree.items()}

@@ -1,29 +1,57 @@
-"""An argument, solved, with every link proved or checked."""
+"""An argument, solved, with a verdict on every link."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
-from symbolic.proof.arguments import EVIDENT, SHARP, THEOREM, Argument, Coupling, stated
+from exact.errors import InputError
+from exact.shown import Shown
+from symbolic.formal import LEMMAS, FormalCheck
+from symbolic.proof.arguments import ALWAYS, ARGUMENTS, EVIDENT, SHARP, THEOREM, Argument, stated
 from symbolic.proof.cases import check_link
-from symbolic.proof.figures import Numbers, put_numbers
-from symbolic.proof.pitfalls import Breakage, Slip, breakages, sharp_slips, theorem_slips
+from symbolic.proof.figures import Filled, Numbers, put_numbers
+from symbolic.proof.pitfalls import (
+    Breakage,
+    Slip,
+    breakages,
+    possible_countermodel,
+    sharp_slips,
+    theorem_slips,
+)
 from symbolic.proof.solving import Solution, implication, solve
-from symbolic.prover.decide import Proof, Status, prove_link, without, worst
+from symbolic.prover.decide import Proof, Status, prove_link, worst
 from symbolic.prover.relations import Expr, Link, Relation
 from symbolic.prover.signs import certify
 
 
 @dataclass(frozen=True)
-class Derivation:
+class Conclusion:
+    hypotheses: tuple[Relation, ...]
+    bound: Expr
+
+
+@dataclass(frozen=True)
+class Excerpt(Shown):
+    """Some links of a derivation, with the `conditions` that concern them."""
+
+    status: Status
+    links: tuple[Proof, ...]
+    conditions: tuple[Proof, ...]
+    numbers: dict[str, Filled]
+
+
+@dataclass(frozen=True)
+class Derivation(Shown):
     """Under `hypotheses`, TV after m ≥ 1 sweeps is at most `distance`, and `bound` steps bring it within ε.
 
     `links` is the proof, and `conditions` shows that each link's own hypotheses are met. In the sharp chain
-    `implies` is Theorem 8.1, and the links from 12 on lead to it. `status` is the weakest link's, or
-    `not-applicable` if the numbers put in break a hypothesis.
+    `implies` is Theorem 8.1, and the links from 12 on lead to it. `formal` is Rocq's answer, if it was asked.
+
+    `status` is the weakest link's. It is `not-applicable` if the numbers put in break a hypothesis, and
+    `undecided` if Rocq was asked and did not confirm the proof.
     """
 
     title: str
@@ -36,29 +64,56 @@ class Derivation:
     conditions: tuple[Proof, ...]
     breakages: tuple[Breakage, ...]
     slips: tuple[Slip, ...]
-    implies: "Conclusion | None"
+    implies: Conclusion | None
     numbers: Numbers | None
+    formal: FormalCheck | None
+    full: bool = field(default=False, repr=False)
+    """Whether its page shows all the evidence."""
 
+    @property
+    def proved(self) -> bool:
+        """Whether the bound is established, whatever numbers were put in."""
+        return worst([*self.links, *self.conditions]) == "proved"
 
-@dataclass(frozen=True)
-class Conclusion:
-    hypotheses: tuple[Relation, ...]
-    bound: Expr
+    def link(self, name: str | int) -> Proof:
+        """The link of that name, with its verdict."""
+        for proof in self.links:
+            if proof.name == str(name):
+                return proof
+        raise InputError(f"there is no link {name!r}. The links are {', '.join(p.name for p in self.links)}")
+
+    def excerpt(self, name: str | int) -> Excerpt:
+        """One link, or all that have this number: 6 gives 6a, 6b and 6c."""
+        links = tuple(p for p in self.links if str(place(p.link)[0]) == str(name)) or (self.link(name),)
+        needed = {h for proof in links for h in proof.link.hypotheses}
+        conditions = tuple(proof for proof in self.conditions if proof.link.statement in needed)
+        numbers = {p.name: self.numbers.links[p.name] for p in links} if self.numbers else {}
+        return Excerpt(worst([*links, *conditions]), links, conditions, numbers)
 
 
 def derivation(
-    argument: Argument, values: Mapping[Expr, Fraction], progress: Callable[[str], None]
+    argument: Argument,
+    values: Mapping[Expr, Fraction],
+    progress: Callable[[str], None],
+    formal: FormalCheck | None = None,
 ) -> Derivation:
     solution = solve(argument)
     theorem = solve(THEOREM) if argument.coupling == SHARP.coupling else None
     onward = implication(solution, theorem) if theorem else ()
-    links = []
-    for link in sorted([*solution.given, *map(_trimmed, solution.derived + onward)], key=_place):
+    lemmas = {} if formal and formal.status == "rejected" else _lemmas(argument)
+    proofs = []
+    for link in sorted([*solution.given, *map(_trimmed, solution.derived + onward)], key=place):
         progress(f"deciding link {link.name}")
-        links.append(_decided(link, argument.coupling))
+        if link.name in lemmas:
+            proofs.append(Proof(link, "proved", lemma=lemmas[link.name]))
+        elif link.kind == "probabilistic":
+            proofs.append(check_link(link, argument.coupling, solution.hypotheses))
+        else:
+            proofs.append(_decided(link))
+    links = tuple(_resting(proof, proofs, argument) for proof in proofs)
     progress("looking for counter-models")
     conditions = tuple(map(prove_link, _conditions(argument, solution)))
-    status = worst([*links, *conditions])
+    status = "undecided" if formal and not formal.checked else worst([*links, *conditions])
     numbers = None
     if values:
         own = [proof.link for proof in links if proof.name not in {link.name for link in onward}]
@@ -68,31 +123,59 @@ def derivation(
     return Derivation(
         argument.title,
         argument.setting,
-        "not-applicable" if status == "checked" and numbers and numbers.unmet else status,
+        "not-applicable" if status in ("proved", "checked") and numbers and numbers.unmet else status,
         solution.hypotheses,
         solution.distance(),
         solution.bound,
-        tuple(links),
+        links,
         conditions,
         tuple(breakages(solution)),
         tuple(sharp_slips(solution, theorem) if theorem else theorem_slips(solution)),
         Conclusion(theorem.hypotheses, theorem.bound) if theorem else None,
         numbers,
+        formal,
     )
 
 
-def _place(link: Link) -> tuple[int, str]:
+def place(link: Link) -> tuple[int, str]:
+    """The link's number, and then its name."""
     return int(re.sub(r"\D", "", link.name)), link.name
 
 
+def _lemmas(argument: Argument) -> dict[str, str]:
+    """Rocq's lemma for each link that says what the original says, and rests only on such links."""
+    original = ARGUMENTS[argument.coupling].links
+    changed = {name for name, link in argument.links.items() if link.claim != original[name].claim}
+    lemmas = LEMMAS[argument.coupling]
+    return {name: lemma for name, lemma in lemmas.items() if not changed & {name, *argument.under(name)}}
+
+
+def _resting(proof: Proof, proofs: Sequence[Proof], argument: Argument) -> Proof:
+    """The proof, with the links under it that are not proved. `proofs` are the verdicts on each link alone."""
+    under = argument.under(proof.name)
+    weak = tuple(other.name for other in proofs if other.name in under and other.status != "proved")
+    return replace(
+        proof, status="conditional" if weak and proof.status == "proved" else proof.status, rests_on=weak
+    )
+
+
 @lru_cache(256)
-def _decided(link: Link, coupling: Coupling) -> Proof:
-    if link.kind == "probabilistic":
-        return check_link(link, coupling)
+def _decided(link: Link) -> Proof:
     proof = prove_link(link)
+    if proof.status == "refuted":
+        return replace(proof, countermodel=possible_countermodel(link) or proof.countermodel)
     if proof.status != "proved":
         return proof
-    return replace(proof, needs=tuple((h, without(link, h)) for h in link.hypotheses))
+    needs = (
+        (dropped, possible_countermodel(replace(link, hypotheses=_without(link, dropped))))
+        for dropped in link.hypotheses
+        if dropped not in ALWAYS
+    )
+    return replace(proof, needs=tuple(needs))
+
+
+def _without(link: Link, dropped: Relation) -> tuple[Relation, ...]:
+    return tuple(h for h in link.hypotheses if h != dropped)
 
 
 @lru_cache(256)
@@ -111,7 +194,7 @@ def _conditions(argument: Argument, solution: Solution) -> Iterator[Link]:
     )
     known = (*solution.hypotheses, *argument.counts, *counted)
     users: dict[Relation, list[str]] = {}
-    for link in sorted(solution.given, key=_place):
+    for link in sorted(solution.given, key=place):
         for hypothesis in link.hypotheses:
             if hypothesis not in known:
                 users.setdefault(hypothesis, []).append(link.name)

@@ -96,16 +96,16 @@ def solve(argument: Argument) -> Solution:
             "6b",
             Relation(ratio * p_prev, "<=", p_prev),
             (weakly, Relation(p_prev, ">=", ZERO), *STANDING),
-            "So the bound from the last sweep also covers the neighbours already updated in this one.",
+            "So pₘ₋₁ also covers neighbours already updated in sweep m.",
         ),
-        link("7a", first, "==", each_after(sympy.S.One), "The solution of the recurrence starts at link 5."),
+        link("7a", first, "==", each_after(sympy.S.One), "Now an induction on m. Link 5 is its base case."),
         link(
-            "7b", ratio * p_prev, "<=", each_after(m), "With 6c this is the step of an induction on m ≥ 1.",
+            "7b", ratio * p_prev, "<=", each_after(m), "With 6c, this is the induction step.",
             Relation(p_prev, "<=", each_after(m - 1)),
         ),
-        link("8c", vertices * p_m, "<=", distance(m), "By link 7.", Relation(p_m, "<=", each_after(m))),
-        link("10", distance(sweeps), "==", epsilon, "Solve for m, and call the solution m₀."),
-        link("11a", ZERO, "<", sweeps, "So ⌈m₀⌉ ≥ 1, and link 7 applies after ⌈m₀⌉ sweeps."),
+        link("8c", vertices * p_m, "<=", distance(m), "Put in link 7's bound.", Relation(p_m, "<=", each_after(m))),
+        link("10", distance(sweeps), "==", epsilon, "Solve for m, and call it m₀."),
+        link("11a", ZERO, "<", sweeps, "So ⌈m₀⌉ ≥ 1, as link 7 needs."),
         link("11b", distance(sympy.ceiling(m0)), "<=", distance(m0), "So ⌈m₀⌉ sweeps bring TV within ε."),
     )  # fmt: skip
     return Solution(scale, ratio, sweeps, steps, hypotheses, tuple(links.values()), derived)

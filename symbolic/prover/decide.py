@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 from itertools import islice, pairwise
-from typing import Literal
+from typing import Literal, get_args
 
 from exact.errors import InputError
+from exact.shown import Shown
 from symbolic.prover.points import Figure, Undefined, Unsettled, figure, holds, satisfies
 from symbolic.prover.relations import Expr, Link, Relation
 from symbolic.prover.signs import Lines, certify
 from symbolic.prover.smt import Solver
 
-Status = Literal["proved", "checked", "refuted", "undecided"]
+Status = Literal["proved", "conditional", "checked", "undecided", "refuted"]
+"""From best to worst. `conditional` and `checked` occur only in a derivation."""
 
 SMALL_VALUES = [
     Fraction(x) for x in (1, 2, 0, 3, "1/2", 4, 9, -1, 5, "1/100", 19, -2, 100, "3/2", "-1/2", 10**6)
@@ -34,8 +36,13 @@ class Countermodel:
 
 
 @dataclass(frozen=True)
-class Proof:
-    """The verdict on a link. `checked` is for a probabilistic link that held in every small case tried."""
+class Proof(Shown):
+    """The verdict on a link.
+
+    In a derivation, a probabilistic link is proved by its Rocq `lemma`, or else at best `checked` in small
+    cases. True algebra is `conditional` while it `rests_on` links that are not proved. `needs` tells what
+    breaks without each hypothesis.
+    """
 
     link: Link
     status: Status
@@ -44,11 +51,22 @@ class Proof:
     countermodel: Countermodel | None = None
     note: str = ""
     needs: tuple[tuple[Relation, Countermodel | None], ...] = ()
-    """In a derivation: what breaks without each hypothesis."""
+    lemma: str | None = None
+    rests_on: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
         return self.link.name
+
+    @property
+    def by(self) -> tuple[str, ...]:
+        """What proves the link: any of `rocq`, `certificate` and `z3`."""
+        provers = {
+            "rocq": self.lemma,
+            "certificate": self.certificate is not None,
+            "z3": self.z3 == "confirmed",
+        }
+        return tuple(name for name, proves in provers.items() if proves)
 
     @property
     def values(self) -> dict[str, Fraction] | None:
@@ -121,17 +139,8 @@ def _small(n: int) -> Iterator[tuple[int, ...]]:
         yield from with_sum(n, total)
 
 
-def without(link: Link, hypothesis: Relation) -> Countermodel | None:
-    """What breaks when one hypothesis is dropped and the others are kept."""
-    weaker = replace(link, hypotheses=tuple(h for h in link.hypotheses if h != hypothesis))
-    if found := countermodel(weaker):
-        return found
-    _, suggestion = Solver(weaker).refutation()
-    return refutes(weaker, suggestion) if suggestion else None
-
-
 @dataclass(frozen=True)
-class ChainProof:
+class ChainProof(Shown):
     """Links from one formula to another. `conclusion` joins the two ends, under every hypothesis."""
 
     links: tuple[Proof, ...]
@@ -173,5 +182,4 @@ def prove_chain(links: Sequence[Link]) -> ChainProof:
 
 
 def worst(proofs: Iterable[Proof]) -> Status:
-    order: list[Status] = ["proved", "checked", "undecided", "refuted"]
-    return max((proof.status for proof in proofs), key=order.index)
+    return max((proof.status for proof in proofs), key=get_args(Status).index)

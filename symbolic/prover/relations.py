@@ -7,12 +7,14 @@ so nothing here lets it evaluate. Symbols carry no assumptions: all that is know
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from textwrap import shorten
 from typing import Any, Literal, TypeAlias
 
 import sympy
 
 from exact.errors import TooLarge
 from exact.rationals import digits
+from exact.shown import Shown
 
 Expr: TypeAlias = Any
 """A sympy expression. sympy ships no usable types."""
@@ -50,7 +52,7 @@ class Relation:
 
 
 @dataclass(frozen=True)
-class Link:
+class Link(Shown):
     """One line of a proof: `statement` holds wherever `hypotheses` do. Symbols are real, or in `integers`."""
 
     statement: Relation
@@ -60,6 +62,9 @@ class Link:
     integers: frozenset[Expr] = frozenset()
     kind: Kind = "algebraic"
 
+    def __repr__(self) -> str:
+        return f"Link({shorten(repr(self.statement), 80, placeholder=' …')!r})"
+
     @property
     def left(self) -> Expr:
         return self.statement.left
@@ -67,6 +72,11 @@ class Link:
     @property
     def right(self) -> Expr:
         return self.statement.right
+
+    @property
+    def claim(self) -> tuple[Relation, frozenset[Relation]]:
+        """What the link says, apart from how it is worded."""
+        return self.statement.ascending(), frozenset(h.ascending() for h in self.hypotheses)
 
     @property
     def symbols(self) -> list[Expr]:

@@ -361,7 +361,7 @@ def _nonnegative_sum(
         for monomial, coefficient in column.items():
             if max(abs(coefficient.numerator), coefficient.denominator) > 10**9:
                 return None
-            matrix[index[monomial], j] = float(coefficient)
+            matrix[index[monomial], j] = int(coefficient.numerator) / int(coefficient.denominator)
 
     # Σ weight·column = scale·(± target), with scale ≥ 1 and `least` weight on the positive columns.
     cost = [1 + len(product) ** 2 + sum(facts[i].cost for i in product) for product in products]

@@ -23,6 +23,8 @@ LOSSES = {
     "counting": "counting the neighbours' colours",
     "theorem": "the recurrence that leads to the theorem's bound",
 }
+LINKS = {"tv": "", "coupling": "9", "union": "8a", "counting": "1, 2", "theorem": "3 to 7, 8b, 8c"}
+"""The links of `derive` that lead up to each quantity."""
 RUNGS = {
     "coupling": "tv → coupling",
     "union": "coupling → union",
@@ -58,7 +60,8 @@ def page(audit: Audit, style: Style) -> Page:
                 "A start that attains each maximum",
             )
         )
-    blocks.append(Table(["name", "quantity"], [[name, QUANTITIES[name]] for name in names]))
+    legend = [[name, LINKS[name], QUANTITIES[name]] for name in names]
+    blocks.append(Table(["name", "links of derive", "quantity"], legend))
     return blocks + (trace_page(audit.trace, style)[1:] if audit.trace else [])
 
 

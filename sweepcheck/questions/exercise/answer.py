@@ -49,6 +49,17 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Setting:
+    """What the general solution is about. The model `any` stands for all those with no wording of their own."""
+
+    model: str = "colorings"
+    rule: str = "gibbs"
+    scan: str = "sweep"
+    lists: bool = False
+    blocks: bool = False
+
+
+@dataclass(frozen=True)
 class Exercise(Shown):
     """The algebra of the general solution and, for an instance, its example or the `refusal` of that."""
 
@@ -57,6 +68,7 @@ class Exercise(Shown):
     instance: Instance | None = None
     example: Example | None = None
     refusal: str | None = None
+    setting: Setting = Setting()
 
 
 def exercise(chain: "Chain | None" = None) -> Exercise:

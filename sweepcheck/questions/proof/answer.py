@@ -8,20 +8,16 @@ from typing import SupportsIndex
 
 from exact.budget import Limits
 from exact.errors import InputError
-from exact.shown import Shown
 from sweepcheck.chains import inputs
-from sweepcheck.questions.proof import page  # noqa: F401  It tells `to_data` how to write these results.
-from symbolic.proof import arguments, derivation
+from sweepcheck.questions.proof import data  # noqa: F401  It tells `to_data` how to write these results.
+from symbolic.proof import arguments, lemmas
+from symbolic.proof.derivation import Derivation, derivation
 from symbolic.prover import decide as prover
 from symbolic.prover import relations
 from symbolic.prover.reading import read_link, read_relations
 
 
-class _Link(Shown, relations.Link):
-    pass
-
-
-class Link(_Link):
+class Link(relations.Link):
     """One line of a proof: a relation that is claimed wherever the hypotheses hold.
 
     Relations are text, such as `"2*d/q <= 1"`, or sympy's. Symbols are real, except those named in
@@ -40,24 +36,9 @@ class Link(_Link):
         super().__init__(**vars(read_link(statement, hypotheses, name, reason, integers)))
 
 
-class Proof(Shown, prover.Proof):
-    pass
-
-
-class ChainProof(Shown, prover.ChainProof):
-    pass
-
-
-class Derivation(Shown, derivation.Derivation):
-    def link(self, name: str) -> prover.Proof:
-        """The link of that name, with its verdict."""
-        for proof in self.links:
-            if proof.name == str(name):
-                return proof
-        raise InputError(f"there is no link {name!r}. The links are {', '.join(p.name for p in self.links)}")
-
-
-def prove(claim: object, hypotheses: object = (), *, integers: object = ()) -> Proof | ChainProof:
+def prove(
+    claim: object, hypotheses: object = (), *, integers: object = ()
+) -> prover.Proof | prover.ChainProof:
     """Decide a link for all values of its symbols: `proved`, `refuted` with values, or `undecided`.
 
     `claim` is a Link or a relation. A list of them, or text such as `"a <= b <= c"`, is a chain. `hypotheses`
@@ -77,11 +58,8 @@ def prove(claim: object, hypotheses: object = (), *, integers: object = ()) -> P
     if strays := {x for link in links for x in link.integers} - {x for link in links for x in link.symbols}:
         raise InputError(f"`integers` names {min(map(str, strays))}, which does not occur in the claim")
     if len(links) == 1 and not listed:
-        return _shown(prover.prove_link(links[0]))
-    chain = prover.prove_chain([replace(link, name=link.name or str(n)) for n, link in enumerate(links, 1)])
-    return ChainProof(
-        tuple(map(_shown, chain.links)), _Link(**vars(chain.conclusion)), chain.status, chain.note
-    )
+        return prover.prove_link(links[0])
+    return prover.prove_chain([replace(link, name=link.name or str(n)) for n, link in enumerate(links, 1)])
 
 
 def derive(
@@ -92,13 +70,15 @@ def derive(
     eps: inputs.Rational | None = None,
     sharp: bool = False,
     links: Link | Iterable[Link] = (),
+    full: bool = False,
+    formal: bool = False,
     limits: Limits | None = None,
 ) -> Derivation:
-    """Derive the bound from the links of its proof, and prove or check each of them.
+    """Derive the bound from the links of its proof, and prove each of them.
 
     Any of `k`, `d`, `q` and `eps` puts that number into every line. `sharp` derives Dobrushin's bound
     instead, and Theorem 8.1 from it. Each of `links` replaces the link of its name, and the bound is derived
-    afresh.
+    afresh. With `full` the result prints all its evidence. With `formal` Rocq checks its part of the proof now.
     """
     values = {
         symbol: Fraction(inputs.integer(given, str(symbol), least))
@@ -111,9 +91,14 @@ def derive(
     if not all(isinstance(link, relations.Link) for link in changes):
         raise InputError("`links` must hold Link objects, each with the name of the link that it replaces")
     argument = (arguments.SHARP if sharp else arguments.THEOREM).changed(changes)
-    progress = limits.progress if limits else None
-    result = derivation.derivation(argument, values, lambda task: progress(task, 0) if progress else None)
-    return replace(Derivation(**vars(result)), links=tuple(map(_shown, result.links)))
+
+    def progress(task: str) -> None:
+        if limits and limits.progress:
+            limits.progress(task, 0)
+
+    progress("Rocq is checking the proof" if formal else "solving the recurrence")
+    checked = lemmas.check() if formal else None
+    return replace(derivation(argument, values, progress, checked), full=full)
 
 
 def _chained(claim: object) -> list[relations.Link]:
@@ -124,7 +109,3 @@ def _chained(claim: object) -> list[relations.Link]:
             f"{', '.join(map(str, stated))} are separate claims: prove each alone, or list a chain's links"
         )
     return [read_link(relation) for relation in stated]
-
-
-def _shown(proof: prover.Proof) -> Proof:
-    return replace(Proof(**vars(proof)), link=_Link(**vars(proof.link)))

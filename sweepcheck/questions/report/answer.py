@@ -19,9 +19,10 @@ from sweepcheck.output.words import Style
 from sweepcheck.questions.audit.answer import audit
 from sweepcheck.questions.bounds import bounds
 from sweepcheck.questions.check.answer import check
-from sweepcheck.questions.proof.answer import Derivation, derive
+from sweepcheck.questions.proof.answer import derive
 from sweepcheck.questions.report.page import as_html
 from sweepcheck.questions.report.result import Report
+from symbolic.proof.derivation import Derivation
 
 T = TypeVar("T")
 

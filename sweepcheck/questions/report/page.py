@@ -17,7 +17,7 @@ from sweepcheck.questions.audit.picture import draw_ladder
 from sweepcheck.questions.check import page as check
 from sweepcheck.questions.curve import page as curve
 from sweepcheck.questions.curve.picture import draw_bounds, draw_curve
-from sweepcheck.questions.proof.page import derivation_page
+from sweepcheck.questions.proof.derivation import page as derivation_page
 from sweepcheck.questions.report.result import Report
 from sweepcheck.questions.states import structure
 from sweepcheck.questions.states.drawing import draw_coloring

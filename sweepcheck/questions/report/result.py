@@ -10,9 +10,9 @@ from exact.instance import Instance
 from exact.shown import Shown
 from sweepcheck.chains.chain import Curve
 from sweepcheck.questions.audit.answer import Audit
-from sweepcheck.questions.proof.answer import Derivation
 from symbolic.bounds.table import Bounds
 from symbolic.bounds.theorem import Check, Verdict
+from symbolic.proof.derivation import Derivation
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,9 @@ from pathlib import Path
 
 import networkx as nx
 import pytest
-import sympy
 
 import sweepcheck
 from sweepcheck import verifier
-from symbolic.proof.stationarity import identity
 
 PAGE = Path(__file__).parents[3] / "docs" / "exercise.md"
 
@@ -25,13 +23,6 @@ def test_the_general_solution(cli):
     run = cli("exercise", "--json")
     assert run.status == 0
     assert [step["verified"] for step in run.json["steps"]] == [True] * 3
-
-
-def test_false_algebra_is_noticed():
-    a, b = sympy.symbols("a b", commutative=False)
-    n, x, p = sympy.symbols("n x p")
-    assert not identity("", (a * b, b * a), {}).verified
-    assert not identity("", (sympy.Sum(p, (x, 1, n)), sympy.S.One), {p: 1 / (n + 1)}).verified
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 from fractions import Fraction
@@ -10,6 +11,7 @@ from markdown_it import MarkdownIt
 import sweepcheck
 from sweepcheck.output.latex import escape
 from sweepcheck.output.maths import relation
+from symbolic import formal
 
 AWKWARD = r"a_b 50% \input{x} $ & # ~ ^ [*] 日本語 Häggström <b> | -- " + "\n\n\x00"
 
@@ -18,11 +20,8 @@ def test_json(cli):
     run = cli("derive", "--json", "-k", 4, "-d", 3, "-q", 19, "--eps", "0.01")
     assert run.status == 0
     statuses = {link["name"]: link["status"] for link in run.json["links"]}
-    assert (statuses["1a"], statuses["4"], set(statuses.values())) == (
-        "checked",
-        "proved",
-        {"checked", "proved"},
-    )
+    assert {run.json["status"], *statuses.values()} == {"proved"}
+    assert [run.json["links"][n]["by"] for n in (0, 5)] == [["rocq"], ["certificate", "z3"]]
     assert run.json["links"][5]["statement"] == "(2d − B₂)/(q − B₂) ≤ 2d/q"
     bound = sympy.sympify(run.json["bound"]).subs(
         {"k": 4, "d": 3, "q": 19, "epsilon": sympy.Rational(1, 100)}
@@ -55,11 +54,50 @@ def test_writing_a_link_computes_no_constant(claim, status):
     assert status in repr(proof)
 
 
-def test_text_tells_proved_from_checked(cli):
-    out = cli("derive", "-d", 2, "-q", 9).out
-    assert "Link 9: probabilistic; checked in small cases, not proved" in out
-    assert "2d/q − (2d − B₂)/(q − B₂) = B₂·(q − 2d)/(q·(q − B₂)) ≥ 0" in out
-    assert "TV ≤ (k/2)·(8/9)ᵐ" in out
+@pytest.mark.parametrize("args", [(), ("-k", 10, "-d", 3, "-q", 19, "--eps", "0.01")])
+@pytest.mark.parametrize("sharp", [(), ("--sharp",)])
+def test_the_default_page_is_short_and_has_every_link(cli, args, sharp):
+    out = cli("derive", *args, *sharp).out
+    assert len(out.splitlines()) <= 80
+    links = cli("derive", *sharp, "--json").json["links"]
+    assert re.findall(r"• (\w+) \[(?:Rocq|algebra)\]", out) == [link["name"] for link in links]
+
+
+def test_the_commands_on_the_page_run(cli):
+    commands = re.findall(r"`sweepcheck (.+?)`", cli("derive").out)
+    assert [cli(*command.split()).status for command in commands] == [0] * 4
+
+
+def test_one_link_and_all_of_them(cli):
+    certificate = "2d/q − (2d − B₂)/(q − B₂) = B₂·(q − 2d)/(q·(q − B₂)) ≥ 0"
+    one, full = (cli("derive", "-d", 2, "-q", 9, *args).out for args in (("--link", 4), ("--full",)))
+    assert certificate in one and "(4 − B₂)/(9 − B₂) ≤ 4/9" in one and "Link 3" not in one
+    assert (
+        certificate in full and "Link 9: proved in Rocq" in full and "never mixes" in " ".join(full.split())
+    )
+    assert [link["name"] for link in cli("derive", "--link", 6, "--json").json["links"]] == ["6a", "6b", "6c"]
+
+
+def test_sharp_says_why_bounds_gives_fewer_steps(cli):
+    out = " ".join(cli("derive", "--sharp", "-k", 4, "-d", 3, "-q", 19, "--eps", "0.01").out.split())
+    assert "16 steps, as `sweepcheck bounds` reports" in out and "at most 18 steps" in out
+    assert re.search(r"Dobrushin by degree.* 16\b", cli("bounds", "K4", "-q", 19, "--eps", "0.01").out)
+
+
+def test_formal_without_rocq_says_how_to_install_it(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    run = cli("derive", "--formal")
+    assert run.status == 3
+    assert "apt install coq" in run.out
+
+
+def test_a_rejected_formal_proof_takes_the_marks_away(cli, monkeypatch):
+    monkeypatch.setattr(
+        formal, "check_folder", lambda folder: formal.FormalCheck("rejected", "9", error="No.")
+    )
+    run = cli("derive", "--formal")
+    assert run.status == 3
+    assert "NOT proved" in run.out and "9 [checked in small cases" in run.out
 
 
 @pytest.mark.parametrize(
@@ -74,7 +112,7 @@ def test_numbers_that_break_a_hypothesis(cli, k, d, q, unmet):
 
 def test_sharp(cli):
     result = cli("derive", "--sharp", "-k", 4, "-d", 2, "-q", 5, "--eps", "1/100", "--json").json
-    assert (result["status"], result["numbers"]["sweeps"]) == ("checked", 15)
+    assert (result["status"], result["numbers"]["sweeps"]) == ("proved", 15)
     assert 4 * Fraction(2, 3) ** 15 <= Fraction(1, 100) < 4 * Fraction(2, 3) ** 14
 
 
@@ -87,6 +125,8 @@ def test_sharp(cli):
         ("--format", "pdf"),
         ("-o", "x.pdf"),
         ("--json", "--format", "md"),
+        ("--link", "14"),
+        ("--link", "4", "--full"),
     ],
 )
 def test_bad_input(cli, args):
@@ -104,6 +144,9 @@ def test_a_link_of_ones_own_in_the_derivation():
     result = sweepcheck.derive(links=[link])
     assert (result.status, str(result.hypotheses[4])) == ("checked", "q > 3*d**2")
     assert result.link("4").status == "proved"
+    text = " ".join(str(result).split())
+    assert "NOT proved" in text and "it would give TV ≤" in text
+    assert "6c [checked in small cases, not proved]" in text and "8c [rests on 5, 6a, 6c]" in text
 
 
 @pytest.mark.parametrize("claim", ["x > 0, y > 0", "x > 0 and y > 0", sympy.sympify("(x > 0) & (y > 0)")])
@@ -119,7 +162,7 @@ def test_a_changed_proof_claims_no_more_than_it_shows():
     assert "will do" not in text and "361 steps" not in text
     needs_11a = sweepcheck.Link("k*ceil(m0) <= k*(2*m0 + 1)", "k >= 1, m0 > 0", name="11c")
     result = sweepcheck.derive(links=needs_11a)
-    assert (result.status, result.title) == ("checked", "A variant of Theorem 8.1")
+    assert (result.status, result.title) == ("proved", "A variant of Theorem 8.1")
 
 
 def test_prove_takes_links_text_and_chains():
@@ -168,7 +211,7 @@ def test_escape():
     "result",
     [
         lambda: sweepcheck.derive(k=10**40, d=3, q=19, eps="1e-500"),
-        lambda: sweepcheck.derive(sharp=True),
+        lambda: sweepcheck.derive(sharp=True, full=True),
         lambda: sweepcheck.prove([sweepcheck.Link("my_x_1 + 色 < α^2^3", name=AWKWARD, reason=AWKWARD)]),
     ],
 )

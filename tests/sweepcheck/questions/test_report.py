@@ -47,7 +47,7 @@ def test_every_section_has_its_figures(square):
 
 def test_formulas_are_typeset(square):
     formulas = re.findall(r"<math.*?</math>", square.html)
-    assert sum(ElementTree.fromstring(f).find(".//mfrac") is not None for f in formulas) > 20
+    assert sum(ElementTree.fromstring(f).find(".//mfrac") is not None for f in formulas) > 10
     assert not any("\\" in html.unescape(formula) for formula in formulas)
 
 

@@ -9,6 +9,8 @@ import pytest
 
 import sweepcheck
 from symbolic import formal
+from symbolic.proof import lemmas
+from symbolic.proof.arguments import stated
 
 needs_rocq = pytest.mark.skipif(not formal.compiler(), reason="Rocq is not installed")
 
@@ -27,8 +29,8 @@ def test_every_theorem_and_link_is_proved(compiled):
     _, result = compiled
     assert (result.status, result.error) == ("checked", None)
     assert re.match(r"\d+\.\d+", result.version)
-    lemmas = {lemma for links in formal.LEMMAS.values() for lemma in links.values()}
-    assert {theorem.name for theorem in result.theorems if theorem.checked} == {*formal.THEOREMS, *lemmas}
+    named = {lemma for links in formal.LEMMAS.values() for lemma in links.values()}
+    assert {theorem.name for theorem in result.theorems if theorem.checked} == {*formal.THEOREMS, *named}
 
 
 def test_only_the_logarithms_need_axioms(compiled):
@@ -196,3 +198,22 @@ def test_without_rocq_nothing_is_checked(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     result = formal.check()
     assert (result.status, result.checked, result.version, result.theorems) == ("missing", False, None, ())
+
+
+def test_derive_has_rocq_confirm_each_link_as_printed(compiled, cli, monkeypatch):
+    folder, result = compiled
+    monkeypatch.setattr(
+        formal, "check_folder", lambda copy: shutil.copytree(folder, copy, dirs_exist_ok=True) and result
+    )
+    run = cli("derive", "--formal")
+    assert run.status == 0
+    assert "has checked the formal proof" in run.out
+    assert len(lemmas.proved_links()) == sum(map(len, formal.LEMMAS.values()))
+
+
+@pytest.mark.parametrize(
+    ("name", "statement", "hypotheses"),
+    [("5", "p_1 <= d/q", "q >= 2*d"), ("6c", "p_m <= 2*d^2*p_prev/q", "q >= 2*d"), ("9", "TV <= p_m", ())],
+)
+def test_a_lemma_does_not_pass_for_another_statement(compiled, name, statement, hypotheses):
+    assert lemmas.mismatch(compiled[0], [("permutation", stated(name, statement, hypotheses, ""))])

@@ -62,15 +62,46 @@ def test_the_sharp_bound_leads_to_the_theorem(theorem, sharp):
     assert [slip.countermodel.values["d"] for slip in sharp.slips] == [3]
 
 
-def test_every_link_is_proved_twice_or_checked(theorem, sharp):
-    assert theorem.status == sharp.status == "checked"
+def test_every_link_is_proved(theorem, sharp):
+    assert theorem.status == sharp.status == "proved"
     for proof in (*theorem.links, *theorem.conditions, *sharp.links, *sharp.conditions):
-        if proof.link.kind == "algebraic":
-            assert (proof.status, proof.z3, bool(proof.certificate)) == ("proved", "confirmed", True), (
-                proof.name
-            )
-        else:
-            assert proof.status == "checked", proof.name
+        by = ("certificate", "z3") if proof.link.kind == "algebraic" else ("rocq",)
+        assert (proof.status, proof.by) == ("proved", by), proof.name
+
+
+def test_the_last_link_rests_on_all_the_others(theorem, sharp):
+    assert {"11c", *THEOREM.under("11c")} == {proof.name for proof in theorem.links}
+    assert {proof.name for proof in sharp.links} - SHARP.under("11c") - SHARP.under("13d") == {
+        "11c",
+        "12a",
+        "13d",
+    }
+
+
+def unproved(result):
+    return {proof.name: proof.status for proof in result.links if proof.status != "proved"}
+
+
+AFTER_7 = dict.fromkeys(["7b", "8c", "10", "11a", "11b", "11c"], "conditional")
+
+
+def test_a_changed_link_and_all_that_rests_on_it_lose_the_mark():
+    result = derived(changed("6c", "p_m <= 2*d*f*p_prev"))
+    assert (result.status, result.proved) == ("checked", False)
+    assert unproved(result) == {"6c": "checked"} | AFTER_7
+    assert result.link("10").rests_on == ("6c",)
+    result = derived(changed("4", "(2*d - B2)/(q - B2) <= 3*d/q", "q >= 2*d, 0 <= B2 < q, d >= 1"))
+    assert unproved(result) == dict.fromkeys(["5", "6a", "6c"], "checked") | {"7a": "conditional"} | AFTER_7
+
+
+def test_the_mark_needs_the_hypotheses_too_and_not_the_wording():
+    assert derived(changed("5", "p_1 <= f")).link("5").status == "checked"
+    assert derived(changed("5", "f >= p_1", "2*d <= q")).link("5").lemma == "permutation_first_sweep"
+
+
+def test_a_link_that_fails_only_at_large_q_is_refuted():
+    result = derived(changed("6c", "p_m <= 16*d^4/q^2*p_prev"))
+    assert (result.status, result.link("6c").values["q"]) == ("refuted", 10**6)
 
 
 def test_each_line_of_a_certificate_is_true_at_a_point(theorem):
@@ -135,15 +166,26 @@ def test_links_that_do_not_chain_are_refused(name, statement, message):
         solve(changed(name, statement))
 
 
-def test_every_hypothesis_has_a_counter_model(theorem, sharp):
-    for result in theorem, sharp:
-        assert {h for found in result.breakages for h in found.without} == {*result.hypotheses, DEGREE}
-    loose = theorem.breakages[0]
-    assert ([str(h) for h in loose.without], loose.needed) == (["k > d*epsilon"], 2)
-    assert float(loose.bound.lower) == pytest.approx(-20.5368, abs=1e-4)
-    for proof in theorem.links:
-        if proof.name in THEOREM.links:
-            assert all(found for _, found in proof.needs)
+def test_the_conclusion_breaks_without_its_hypotheses(theorem):
+    lacking = [([str(h) for h in found.without], found.needed) for found in theorem.breakages]
+    assert lacking == [
+        (["k > d*epsilon"], 2),
+        (["q > 2*d**2"], 0),
+        (["q > 2*d**2"], None),  # The triangle with three colours never mixes.
+        ([str(DEGREE)], None),
+        (["d >= 1"], 1),
+    ]
+    assert float(theorem.breakages[0].bound.lower) == pytest.approx(-20.5368, abs=1e-4)
+
+
+def test_counter_models_use_values_that_could_occur(theorem, sharp):
+    found = [model for proof in theorem.links + sharp.links for _, model in proof.needs if model]
+    assert len(found) > 20
+    for model in found:
+        values = model.values
+        assert min(values.values()) >= 0
+        assert values.get("k", 2) >= 2 and values.get("q", 2) >= 2 and 0 < values.get("epsilon", 0.5) < 1
+        assert values.get("p_m", 0) <= 1 and values.get("B2", 0) <= values.get("d", math.inf)
 
 
 def test_the_slips(theorem):
