@@ -1,8 +1,8 @@
 """Edges, or a networkx graph, as the engine's Graph; and back."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.errors import InputError
 from exact.graph import Graph
@@ -15,25 +15,13 @@ if TYPE_CHECKING:
 
 Row = tuple[int, list[str]]
 """Where in the input some words stand, as a rule their line, and the words."""
-Node = tuple[int, dict[str, str]]
-"""Where a vertex is declared, and its attributes."""
+Edges = Iterable[tuple[int, int]]
 
-NAME_KEYS = ("label", "name", "_nx_name", "igraphnxname")  # igraph writes the last two
 NO_VERTICES = "the graph has no vertices"
 SECOND_GRAPH = "a second graph starts here, and one is wanted"
 
 
-def _allow_loop(label: Hashable, reading: Reading | None, where: str = "") -> None:
-    if reading is None or "drop-loops" not in reading:
-        raise Doubt(
-            f"{where}vertex {label} is joined to itself, and a graph with a loop has no proper colouring",
-            {"drop-loops": "to leave loops out"},
-        )
-
-
-def from_edges(
-    labels: Sequence[Hashable], edges: Iterable[tuple[int, int]], reading: Reading | None = None
-) -> Graph:
+def from_edges(labels: Sequence[Hashable], edges: Edges, reading: Reading | None = None) -> Graph:
     """`labels` ascend, and an edge is a pair of indices into them. An edge may come more than once."""
     if not labels:
         raise InputError(NO_VERTICES)
@@ -41,7 +29,8 @@ def from_edges(
     loops = set()
     for v, w in edges:
         if v == w:
-            _allow_loop(labels[v], reading)
+            doubt = f"vertex {labels[v]} is joined to itself, and a graph with a loop has no proper colouring"
+            (reading or Reading()).require("drop-loops", "to leave loops out", doubt)
             loops.add(v)
         else:
             neighbors[v].append(w)
@@ -62,53 +51,48 @@ def from_rows(
     rows: Sequence[Row], reading: Reading, place: str = "line", names: Mapping[str, str] | range | None = None
 ) -> Graph:
     """Each row holds a vertex and some of its neighbours. `names` declares the vertices, by id or number."""
-    written: Collection[Any] = words_of(rows) if names is None else names
-    require_size(len(written), (sum(len(cells) for _, cells in rows) - len(rows)) // 2)
+    words, at = words_of(rows), 0
+    require_size(len(names or words), (sum(len(cells) for _, cells in rows) - len(rows)) // 2)
     labels: Sequence[Hashable]
     if isinstance(names, range):
-        numbers = ((word, count(word)) for word in words_of(rows) if word.isdecimal())
-        labels, index = names, {word: v - names.start for word, v in numbers if v in names}
+        labels, index = (
+            names,
+            {w: v - names.start for w in words if w.isdecimal() and (v := count(w)) in names},
+        )
     else:
-        meaning = meanings(names.values() if names else written)
+        meaning = meanings(words if names is None else names.values())
         labels = ascending(dict.fromkeys(meaning.values()))
         position = {label: v for v, label in enumerate(labels)}
-        index = {id: position[label] for id, label in zip(written, meaning.values(), strict=True)}
-        if names and len(labels) < len(names):
+        index = {id: position[label] for id, label in zip(names or meaning, meaning.values(), strict=True)}
+        if len(labels) < len(names or ()):
             raise InputError("two nodes have the same label, written in two ways. Rename one")
 
     def edges() -> Iterator[tuple[int, int]]:
-        try:
-            for at, cells in rows:
-                v = index[cells[0]]
-                for word in cells[1:]:
-                    if (w := index[word]) == v:
-                        _allow_loop(labels[v], reading, f"{place} {at}: ")
-                    yield v, w
-        except KeyError as word:
-            raise InputError(
-                f"{place} {at}: an edge ends at {word}, which is not a declared vertex"
-            ) from None
+        nonlocal at  # a fault belongs to the row that was read last
+        for at, cells in rows:  # noqa: B007
+            v = index[cells[0]]
+            for word in cells[1:]:
+                yield v, index[word]
 
-    return from_edges(labels, edges(), reading)
+    try:
+        return from_edges(labels, edges(), reading)
+    except KeyError as word:
+        raise InputError(f"{place} {at}: an edge ends at {word}, which is not a declared vertex") from None
+    except Doubt as doubt:
+        raise Doubt(f"{place} {at}: {doubt}", doubt.choices) from None
 
 
-def node_names(nodes: list[Node], keys: Iterable[str] = NAME_KEYS, place: str = "line") -> dict[str, str]:
+def node_names(nodes: Sequence[Mapping[str, str]], keys: Iterable[str] = ("label",)) -> dict[str, str]:
     """The name of each node, by its id: the first of `keys` in which all nodes differ, or else the id."""
     ids: dict[str, str] = {}
-    for at, node in nodes:
+    for at, node in enumerate(nodes, 1):
         if (id := node.get("id")) is None or id in ids:
-            raise InputError(f"{place} {at}: a node has no id, or the id of an earlier one")
+            raise InputError(f"node {at} has no id, or the id of an earlier one")
         ids[id] = id
     for key in keys:
-        if len({node.get(key, "") for _, node in nodes} - {""}) == len(nodes):
-            return {node["id"]: node[key] for _, node in nodes}
+        if len({node.get(key, "") for node in nodes} - {""}) == len(nodes):
+            return {node["id"]: node[key] for node in nodes}
     return ids
-
-
-def edge_row(at: int, edge: Mapping[str, str]) -> Row:
-    if "source" not in edge or "target" not in edge:
-        raise InputError(f"line {at}: an edge lacks its source or its target")
-    return at, [edge["source"], edge["target"]]
 
 
 def from_networkx(graph: "nx.Graph", reading: Reading | None = None) -> Graph:

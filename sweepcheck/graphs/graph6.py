@@ -12,7 +12,7 @@ from exact.errors import InputError, TooLarge
 from exact.graph import Graph
 from sweepcheck.graphs.build import NO_VERTICES, SECOND_GRAPH, from_edges
 from sweepcheck.graphs.opening import Path, decoded, limited, opened
-from sweepcheck.graphs.reading import Doubt, Reading
+from sweepcheck.graphs.reading import Reading
 from sweepcheck.graphs.size import MAX_BYTES, require_size
 
 # nauty's programs report on lines that start >A and >Z, which `2>&1` mixes in.
@@ -42,9 +42,9 @@ def _dense(text: str) -> Graph:
     k, body = _split(text, "graph6")
     needed = (k * (k - 1) // 2 + 5) // 6
     if len(body) != needed:
+        fault = "truncated" if len(body) < needed else "too long"
         raise InputError(
-            f"the graph6 text is {'truncated' if len(body) < needed else 'too long'}: {k} vertices take "
-            f"{needed + len(text) - len(body)} characters, and it has {len(text)}"
+            f"the graph6 text is {fault}: {k} vertices take {needed} characters after their count"
         )
     if k > 1000:
         require_size(k, sum(body.count(character) * len(ones) for character, ones in _ONES.items()))
@@ -90,8 +90,7 @@ def from_graph6(line: str, reading: Reading | None = None) -> Graph:
         k, body = _split(text[1:], "sparse6")
         return from_edges(range(k), _sparse_edges(k, body), reading)
     if text.startswith(("&", ";")):
-        kind = "digraph6" if text[0] == "&" else "incremental sparse6"
-        raise InputError(f"this is {kind}, which is not read. Convert it to graph6 or sparse6")
+        raise InputError("digraph6 and incremental sparse6 are not read. Convert this to graph6 or sparse6")
     return _dense(text)
 
 
@@ -116,9 +115,6 @@ def _graphs(lines: Iterable[str], reading: Reading | None = None) -> Iterator[tu
                 yield at, from_graph6(line, reading)
             except (InputError, TooLarge) as error:
                 error.args = (f"line {at}: {error}",)
-                if reading and re.search("[ |]", line):
-                    choice = {"edges": "if it is an edge"} if "|" in line else {f"skip={at}": "for a title"}
-                    raise Doubt(str(error), choice) from None
                 raise
 
 

@@ -54,19 +54,13 @@ def meanings(words: Collection[str]) -> dict[str, Hashable]:
     """The label that each written word stands for: an int where it is a whole number, else itself."""
     labels: dict[str, Hashable] = {word: int(word) if _INTEGER.fullmatch(word) else word for word in words}
     values = {word: Decimal(word) for word, label in labels.items() if label is word and is_number(word)}
-    if not values:
-        return labels
-    numeric = all(word in values or label is not word for word, label in labels.items())
-    if numeric and all(value == int(value) for value in values.values()):
+    whole = {word: int(value) for word, value in values.items() if value == int(value)}
+    padded = [word for word in whole if word.lstrip("+-").isdecimal()]  # 007 keeps its zeros
+    if whole and all(word in whole or label is not word for word, label in labels.items()):
         # numpy writes 1 as 1.000e+00, and pandas as 1.0 in a column that has gaps.
-        labels.update(
-            (word, int(value)) for word, value in values.items() if not word.lstrip("+-").isdecimal()
-        )
-    spellings: dict[Hashable, str] = {label: word for word, label in labels.items() if label is not word}
-    for word, value in values.items():
-        if word.lstrip("+-").isdecimal() and (other := spellings.setdefault(int(value), word)) != word:
-            raise InputError(
-                f"the labels {other} and {word} are one number written in two ways. Write them alike "
-                "if they are one vertex, or rename one"
-            )
+        labels |= whole | {word: word for word in padded}
+    spellings = {label: word for word, label in labels.items()} if padded else {}
+    for word in padded:
+        if (other := spellings.setdefault(whole[word], word)) != word:
+            raise InputError(f"the labels {other} and {word} are one number written in two ways. Rename one")
     return labels

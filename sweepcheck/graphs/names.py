@@ -4,46 +4,26 @@ The families are written out here because importing networkx takes longer than a
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import combinations, product
+from collections.abc import Callable
+from itertools import chain, combinations, product
+from typing import NamedTuple
 
 from exact.errors import InputError
 from exact.graph import Graph
-from sweepcheck.graphs.build import from_edges, from_networkx
+from sweepcheck.graphs.build import Edges, from_edges, from_networkx
 from sweepcheck.graphs.size import count, require_size
 
-Edges = Iterable[tuple[int, int]]
+
+def _grid(m: int, n: int) -> Edges:
+    return chain(((v - 1, v) for v in range(m * n) if v % n), ((v - n, v) for v in range(n, m * n)))
 
 
-def _path(n: int, first: int = 0) -> Edges:
-    return ((v, v + 1) for v in range(first, first + n - 1))
+def _torus(m: int, n: int) -> Edges:
+    return ((v, w) for v in range(m * n) for w in (v - v % n + (v + 1) % n, (v + n) % (m * n)))
 
 
-def _cycle(n: int, first: int = 0) -> Iterator[tuple[int, int]]:
-    yield from _path(n, first)
-    yield first, first + n - 1
-
-
-def _bipartite(m: int, n: int) -> Edges:
-    return product(range(m), range(m, m + n))
-
-
-def _wheel(n: int) -> Iterator[tuple[int, int]]:
-    yield from _bipartite(1, n - 1)
-    yield from _cycle(n - 1, 1)
-
-
-def _grid(m: int, n: int) -> Iterator[tuple[int, int]]:
-    for row in range(m):
-        yield from _path(n, row * n)
-    yield from zip(range(m * n - n), range(n, m * n), strict=True)
-
-
-def _torus(m: int, n: int) -> Iterator[tuple[int, int]]:
-    for row in range(m):
-        yield from _cycle(n, row * n)
-    yield from ((v, (v + n) % (m * n)) for v in range(m * n))
+def _wheel(n: int) -> Edges:
+    return ((v, w) for v in range(1, n) for w in (0, v % (n - 1) + 1))
 
 
 def _hypercube(n: int) -> Edges:
@@ -55,8 +35,7 @@ def _hypercube_size(n: int) -> tuple[int, int]:
     return 1 << n, n << n >> 1
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(NamedTuple):
     example: str
     least: int
     size: Callable[..., tuple[int, int]]  # vertices and edges
@@ -64,35 +43,25 @@ class Family:
 
 
 FAMILIES = {
-    "path": Family("10", 1, lambda n: (n, n - 1), _path),
-    "cycle": Family("6", 3, lambda n: (n, n), _cycle),
+    "path": Family("10", 1, lambda n: (n, n - 1), lambda n: _grid(1, n)),
+    "cycle": Family("6", 3, lambda n: (n, n), lambda n: ((v, (v + 1) % n) for v in range(n))),
     "complete": Family("4", 1, lambda n: (n, n * (n - 1) // 2), lambda n: combinations(range(n), 2)),
     "empty": Family("3", 1, lambda n: (n, 0), lambda n: ()),
-    "star": Family("3", 1, lambda n: (n + 1, n), lambda n: _bipartite(1, n)),
+    "star": Family("3", 1, lambda n: (n + 1, n), lambda n: product([0], range(1, n + 1))),
     "wheel": Family("5", 3, lambda n: (n, 2 * n - 2), _wheel),
     "hypercube": Family("4", 1, _hypercube_size, _hypercube),
-    "bipartite": Family("3x3", 1, lambda m, n: (m + n, m * n), _bipartite),
+    "bipartite": Family(
+        "3x3", 1, lambda m, n: (m + n, m * n), lambda m, n: product(range(m), range(m, m + n))
+    ),
     "grid": Family("3x3", 1, lambda m, n: (m * n, 2 * m * n - m - n), _grid),
     "torus": Family("4x4", 3, lambda m, n: (m * n, 2 * m * n), _torus),
 }
 _LETTERS = {"p": "path", "c": "cycle", "k": "complete", "w": "wheel", "q": "hypercube"}
-_ALIASES = {
-    "vertex": "path:1",
-    "edge": "path:2",
-    "triangle": "cycle:3",
-    "square": "cycle:4",
-    "claw": "star:3",
-}
-_ALIASES |= {"cube": "hypercube:3", "tetrahedron": "complete:4"}
+_ALIASES = {"vertex": "path:1", "edge": "path:2", "triangle": "cycle:3", "square": "cycle:4"}
+_ALIASES |= {"claw": "star:3", "cube": "hypercube:3", "tetrahedron": "complete:4"}
 _NETWORKX = {name: name for name in ("bull", "chvatal", "desargues", "diamond", "frucht", "heawood", "house")}
 _NETWORKX |= {f"{solid}hedron": f"{solid}hedral" for solid in ("octa", "dodeca", "icosa")}
 NAMES = ("petersen", *_ALIASES, *_NETWORKX, *FAMILIES)
-
-
-def _petersen() -> Graph:
-    spokes = [(v, v + 5) for v in range(5)]
-    pentagram = [(5 + v, 5 + (v + 2) % 5) for v in range(5)]
-    return from_edges(range(10), [*_cycle(5), *spokes, *pentagram])
 
 
 def _member(name: str, sizes: str) -> Graph:
@@ -121,13 +90,12 @@ def is_name(text: str) -> bool:
 
 
 def named(text: str) -> Graph:
-    if not is_name(text):
-        raise InputError(f"{text!r} is not the name of a graph. The names are {', '.join(NAMES)}")
     name, _, sizes = _spelled_out(text).partition(":")
     if name in FAMILIES:
         return _member(name, sizes)
     if name == "petersen":
-        return _petersen()
+        rim_spoke_and_star = (((v, (v + 1) % 5), (v, v + 5), (v + 5, (v + 2) % 5 + 5)) for v in range(5))
+        return from_edges(range(10), chain(*rim_spoke_and_star))
     import networkx as nx
 
     return from_networkx(getattr(nx, f"{_NETWORKX[name]}_graph")())

@@ -6,9 +6,10 @@ import re
 from exact.errors import InputError
 from exact.graph import Graph
 from sweepcheck.graphs.build import SECOND_GRAPH, Row, from_rows, node_names
+from sweepcheck.graphs.counts import require_edges
 from sweepcheck.graphs.lists import require_symmetry
 from sweepcheck.graphs.reading import Doubt, Reading, quoted
-from sweepcheck.graphs.rows import ZERO_CHOICES, content_lines, split_words
+from sweepcheck.graphs.rows import ZERO_CHOICES, content_lines, entry, split_words
 from sweepcheck.graphs.size import count, require_size
 
 _PROBLEM = re.compile(r"\s*p\s+(?!cnf)[a-z]+\s+(\d+)\s+(\d+)(?!\S)", re.IGNORECASE)
@@ -20,39 +21,28 @@ def read_dimacs(text: str, reading: Reading) -> Graph:
     for at, line in content_lines(text):
         words = line.split()
         tag = words[0].lower()
-        if problem and tag in ("e", "a") and len(words) > 2:
-            rows.append((at, words[1:3]))
-        elif problem and tag.isdecimal() and len(words) > 1:
-            rows.append((at, words[:2]))
+        if problem and len(ends := words[tag in ("e", "a") :]) > 1 and ends[0].isdecimal():
+            rows.append((at, ends[:2]))
         elif counts := _PROBLEM.match(line):
             if problem:
                 raise InputError(f"line {at}: {SECOND_GRAPH}")
             problem, n, m = at, count(counts[1]), count(counts[2])
             require_size(n, m // 2)
-        elif tag in ("p", "e") or (problem and tag not in ("n", "v", "d", "x") and tag[0] != "c"):
-            wanted = (
-                "an edge such as 'e 1 2'"
-                if problem
-                else "the line 'p edge VERTICES EDGES', which comes first"
-            )
-            raise InputError(f"line {at}: {quoted(words)} is not {wanted}")
-        elif not problem and tag != "c":
+        elif not problem and tag not in ("c", "p", "e"):
             reading.leave_out(at, words, "a title")
-    first = 0 if "from-0" in reading else 1
-    if first and (zero := next((at for at, ends in rows if "0" in ends), 0)):
-        raise Doubt(f"line {zero}: DIMACS has no vertex 0", {"from-0": f"for the vertices 0…{n - 1}"})
-    graph = from_rows(rows, reading, names=range(first, first + n))
-    # Files count either their lines or their edges, which differ where each edge is listed both ways.
-    if m != len(rows) and m != len({frozenset(ends) for _, ends in rows}):
-        raise InputError(
-            f"line {problem} counts {m} edges, but {len(rows)} are listed. Is the file complete?"
-        )
+        elif tag not in ("n", "v", "d", "x") and tag[0] != "c":  # these give weights, places and comments
+            wanted = "an edge such as 'e 1 2'" if problem else "'p edge VERTICES EDGES', which comes first"
+            raise InputError(f"line {at}: {quoted(words)} is not {wanted}")
+    if zero := next((at for at, ends in rows if "0" in ends), 0):
+        reading.require("from-0", f"for the vertices 0…{n - 1}", f"line {zero}: DIMACS has no vertex 0")
+    graph = from_rows(rows, reading, names=range(n) if "from-0" in reading else range(1, n + 1))
+    require_edges(problem, m, rows)
     return graph
 
 
 def read_pajek(text: str, reading: Reading) -> Graph:
     section, n, side, row = "", 0, 0, 0  # a two-mode network has `side` vertices of the first kind
-    nodes, rows = [], []
+    nodes, rows = list[dict[str, str]](), list[Row]()
     for at, line in content_lines(text):
         words = split_words(line)
         if words[0].startswith("*"):
@@ -62,23 +52,19 @@ def read_pajek(text: str, reading: Reading) -> Graph:
                 require_size(n)
             elif not re.fullmatch(r"\*((edges|arcs)(list)?|matrix)" if n else r"\*network", section):
                 raise InputError(f"line {at}: {quoted(words)} is not a section of one Pajek network")
-        elif section == "*vertices":
-            nodes.append((at, dict(zip(("id", "label"), words, strict=False))))
+        elif section == "*vertices" and len(nodes) < n:
+            nodes.append(dict(zip(("id", "label"), words, strict=False)))
         elif section in ("*edges", "*arcs") and len(words) > 1:
             rows.append((at, words[:2]))
         elif section.endswith("list"):
             rows.append((at, words))
         elif section == "*matrix" and len(words) == n - side:
             row += 1
-            rows += [
-                (at, [str(row), str(w)]) for w, entry in enumerate(words, side + 1) if entry.strip("-0.")
-            ]
+            rows.append((at, [str(row), *(str(w) for w, x in enumerate(words, side + 1) if entry(x) != 0)]))
         else:
             raise InputError(f"line {at}: {quoted(words)} is not a line of Pajek's {section or '*Vertices'}")
     if row not in (0, side or n):
         raise InputError(f"the matrix has {row} rows, and not {side or n}. Is the file complete?")
-    if len(nodes) > n:
-        raise InputError(f"line {nodes[n][0]}: there are more vertices than the {n} that are counted")
     return from_rows(rows, reading, names=node_names(nodes) if len(nodes) == n else range(1, n + 1))
 
 

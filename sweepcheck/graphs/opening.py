@@ -42,7 +42,4 @@ def decoded(data: bytes, first_line: int = 1) -> str:
         return data.replace(b"\0", b"\xff").decode("utf-8-sig")
     except UnicodeDecodeError as error:
         at = first_line + error.object.count(b"\n", 0, error.start)
-    raise InputError(
-        f"line {at}: this is not UTF-8 text. If it has another encoding, such as UTF-16 or "
-        "Shift JIS, save it as UTF-8; unpack an archive; export a workbook as CSV UTF-8"
-    )
+    raise InputError(f"line {at}: this is not UTF-8 text. Save it as UTF-8 or CSV UTF-8, or unpack it")

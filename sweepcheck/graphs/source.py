@@ -15,7 +15,7 @@ from sweepcheck.graphs.graph6 import from_graph6
 from sweepcheck.graphs.inline import is_inline, read_inline
 from sweepcheck.graphs.names import NAMES, is_name, named
 from sweepcheck.graphs.opening import Path, limited, opened
-from sweepcheck.graphs.reading import Doubt, Reading, quoted, settle
+from sweepcheck.graphs.reading import Reading, quoted, settle
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Source: TypeAlias = "Graph | nx.Graph | str | os.PathLike[str]"
 
 _PREFIXES = ("g6:", "s6:", "graph6:", "sparse6:")
-_PLAIN_EDGE = re.compile(r"\d+-\d+|[^\W\d]\d*-[^\W\d]\d*")
+_PLAIN_WALK = re.compile(r"\d+(-\d+)+|[^\W\d]\d*(-[^\W\d]\d*)+")
 
 
 def _unknown(text: str) -> str:
@@ -47,10 +47,8 @@ def _from_text(text: str, reading: Reading) -> Graph:
     if not is_inline(text):
         raise InputError(_unknown(text))
     # A mistyped cycle:6, or the name of a missing file, must not become a graph with one edge.
-    if re.fullmatch(r"\w+(-\w+)+", text) and "name" not in reading and "inline" not in reading:
-        edges = re.findall(r"(?<!\w)(?=(\w+-\w+))", text)
-        if not all(map(_PLAIN_EDGE.fullmatch, edges)):
-            raise Doubt(_unknown(text), {"inline": "if its dashes are edges"})
+    if re.fullmatch(r"\w+(-\w+)+", text) and not _PLAIN_WALK.fullmatch(text) and "name" not in reading:
+        reading.require("inline", "if its dashes are edges", _unknown(text))
     return read_inline(unicodedata.normalize("NFC", text), reading)
 
 

@@ -14,51 +14,44 @@ _MISSING = re.compile(r"na|n/a|nan|null|none|nil|<na>|#n/a|#\S+[!?]|[-_.?*=>–�
 _SEPARATOR = re.compile(r"[\s,;|:，、]+|--?>?|–")
 
 
-def _strays(uses: Counter[str], texts: list[str]) -> Iterator[tuple[str, str]]:
+def _strays(rows: list[Row], lists: bool, reading: Reading) -> Iterator[tuple[str, str]]:
+    uses = Counter(chain.from_iterable(cells for _, cells in rows))
+    texts = {w: w for w in uses if not w.isdecimal() and not (is_number(w) and float(w) % 1 == 0)}
     spellings: dict[str, str] = {}
     for word in texts:
         if _MISSING.fullmatch(word):
             yield word, "may stand for a missing value"
         if not word.isalnum() and not is_number(word):
-            parts = _SEPARATOR.split(word)
-            if any(word.count(a) != word.count(b) for a, b in ("()", "[]", "{}")) or not word.isprintable():
-                yield word, "has a bracket left open, or a character that does not print"
-            if parts[1:] and all(not x or x in uses or (is_number(x) and "-" not in word) for x in parts):
-                yield word, "holds a separator that the other lines do not use"
-        if 2 * len(texts) <= len(uses) and uses[word] == 1:
-            yield word, "is not a whole number, as most labels are"
+            if (
+                word.count("(") != word.count(")")
+                or {word[0], word[-1]} & set("[{}")
+                or not word.isprintable()
+            ):
+                yield word, "has a stray bracket, or a character that does not print"
+            parts = [x in uses or (is_number(x) and "-" not in word) for x in _SEPARATOR.split(word) if x]
+            if all(parts) or (any(parts) and re.search("[,;|]", word) and "(" not in word):
+                yield word, "holds a separator, and may be several labels"
         # Short labels keep their case, since a and A are often two vertices.
         plain = " ".join(unicodedata.normalize("NFKC", word).split()).rstrip(".")
         plain = plain.casefold() if sum(map(str.isalpha, word)) > 2 else plain
         if (other := spellings.setdefault(plain, word)) != word:
             yield word, f"differs from {other!r} only in case, width, spaces or a full stop"
-
-
-def require_labels(rows: list[Row], reading: Reading) -> None:
-    uses = Counter(chain.from_iterable(cells for _, cells in rows))
-    texts = [word for word in uses if not word.isdecimal() and not (is_number(word) and float(word) % 1 == 0)]
     if 0 < len(texts) < len(uses):
-        reading.notes.append(
-            f"Some labels are whole numbers, and some, such as {quoted(texts[:1])}, are not."
-        )
-    if "any-labels" not in reading and (stray := next(_strays(uses, texts), None)):
-        at, word = next(at for at, cells in rows if stray[0] in cells), quoted([stray[0]])
-        title = {f"skip={at}": "if the line is a title"} if at == rows[0][0] else {}
-        raise Doubt(f"line {at}: {word} {stray[1]}", {"any-labels": f"if {word} is a vertex"} | title)
+        rare = [word for word in uses if (word in texts) == (2 * len(texts) <= len(uses))]
+        reading.notes.append(f"Labels such as {quoted(rare[:1])} mix whole numbers with text.")
+        yield from ((word, "is a word among numbers, or the reverse") for word in rare if uses[word] == 1)
+    # In an edge list, a label may stand alone if it has no edges, or if every vertex does so.
+    if not lists and (alone := words_of(row for row in rows if len(row[1]) == 1)):
+        joined = words_of(row for row in rows if len(row[1]) > 1)
+        declared, spaced = joined.keys() <= alone.keys(), any(" " in word for word in joined)
+        for word in alone:
+            if not declared if word in joined else not joined or (" " in word and not spaced):
+                yield word, "stands alone, and may be a note or a broken edge"
 
 
-def require_lone_vertices(rows: list[Row], reading: Reading) -> None:
-    """In an edge list, a label may stand alone if it has no edges, or if every vertex does so."""
-    alone = {cells[0]: at for at, cells in rows if len(cells) == 1}
-    if not alone or "any-labels" in reading:
-        return
-    joined = words_of(row for row in rows if len(row[1]) > 1)
-    declared, spaced = joined.keys() <= alone.keys(), any(" " in word for word in joined)
-    for word, at in alone.items():
-        if (
-            not declared
-            if word in joined
-            else not joined or re.search("[,;:\t]" if spaced else r"[,;:\s]", word)
-        ):
-            doubt = f"line {at}: {quoted([word])} stands alone, and may be a note or a broken edge"
-            raise Doubt(doubt, {"any-labels": f"if {quoted([word])} is a vertex"})
+def require_labels(rows: list[Row], reading: Reading, lists: bool) -> None:
+    if "any-labels" not in reading and (stray := next(_strays(rows, lists, reading), None)):
+        word, fault = stray
+        at = min((len(cells) > 1, at) for at, cells in rows if word in cells)[1]  # alone, if it ever is
+        title = {f"skip={at}": "if the line is a title or a header"} if at == rows[0][0] else {}
+        raise Doubt(f"line {at}: {quoted([word])} {fault}", {"any-labels": "if it is a vertex"} | title)

@@ -58,7 +58,7 @@ def test_what_geng_writes(tmp_path, flags):
         (":~?@?_", "truncated or damaged"),
         ("&AG", "digraph6"),
         ("?", "no vertices"),
-        ("My graph\nCl", "--graph-format skip=1"),
+        ("My graph\nCl", "line 1: ' ' is not a character"),
     ],
 )
 def test_faults(read, text, message):
