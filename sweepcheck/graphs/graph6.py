@@ -12,7 +12,7 @@ from exact.errors import InputError, TooLarge
 from exact.graph import Graph
 from sweepcheck.graphs.build import NO_VERTICES, SECOND_GRAPH, from_edges
 from sweepcheck.graphs.opening import Path, decoded, limited, opened
-from sweepcheck.graphs.reading import Reading
+from sweepcheck.graphs.reading import Doubt, Reading
 from sweepcheck.graphs.size import MAX_BYTES, require_size
 
 # nauty's programs report on lines that start >A and >Z, which `2>&1` mixes in.
@@ -115,6 +115,8 @@ def _graphs(lines: Iterable[str], reading: Reading | None = None) -> Iterator[tu
                 yield at, from_graph6(line, reading)
             except (InputError, TooLarge) as error:
                 error.args = (f"line {at}: {error}",)
+                if reading and "|" in line:
+                    raise Doubt(str(error), {"edges": "if it is an edge"}) from None
                 raise
 
 

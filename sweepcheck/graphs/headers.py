@@ -5,7 +5,7 @@ import re
 from sweepcheck.graphs.build import Row
 from sweepcheck.graphs.labels import is_number, shape
 from sweepcheck.graphs.reading import Doubt, Reading, quoted
-from sweepcheck.graphs.rows import filled
+from sweepcheck.graphs.rows import filled, trimmed
 
 _THING = "(?:node|vertex|point|end|endpoint|id|name|label|頂点|ノード)"
 _ENDS = [
@@ -89,4 +89,4 @@ def split_header(rows: list[Row], reading: Reading) -> tuple[list[str], list[Row
         if end_columns(header):
             reading.leave_out_lines([at for at, cells in rows if cells == header], "the header again")
             return header, [row for row in rows if row[1] != header]
-    return header, rows
+    return header, trimmed(rows)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from itertools import tee
+from itertools import pairwise, tee
 
-from sweepcheck.graphs.build import Row
+from sweepcheck.graphs.build import Row, words_of
 from sweepcheck.graphs.reading import Doubt, Reading
 from sweepcheck.graphs.rows import filled
 from sweepcheck.graphs.size import require_size
@@ -27,6 +27,13 @@ def are_whole_lists(rows: list[Row]) -> bool:
         return False
     forward = all(place.get(w, -1) > place[cells[0]] for _, cells in rows for w in filled(cells[1:]))
     return forward or is_symmetric((at, filled(cells)) for at, cells in rows)
+
+
+def are_ascending_lists(rows: list[Row]) -> bool:
+    """Whether the vertices are numbered without a gap, and each edge is listed from its smaller end."""
+    words = filled(list(words_of(rows)))
+    gapless = set(words) == {str(v + ("0" not in words[:1])) for v in range(len(words))}
+    return gapless and all(int(v) < int(w) for _, cells in rows for v, w in pairwise(filled(cells)))
 
 
 def require_symmetry(rows: list[Row], reading: Reading, place: str = "line") -> list[Row]:

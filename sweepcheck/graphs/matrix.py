@@ -5,7 +5,7 @@ from exact.graph import Graph
 from sweepcheck.graphs.build import Row, from_rows
 from sweepcheck.graphs.labels import shape
 from sweepcheck.graphs.reading import Doubt, Reading, quoted
-from sweepcheck.graphs.rows import entry, filled
+from sweepcheck.graphs.rows import entry, filled, trimmed
 
 _AS_EDGES = {"edges": "if each line is an edge with a weight"}
 
@@ -34,26 +34,29 @@ def is_matrix(rows: list[Row]) -> bool:
     return len(rows) >= n > 2 and all(len(c) >= n and entry(c[i]) == 0 for i, (_, c) in enumerate(rows[-n:]))
 
 
-def _split_top(rows: list[Row], reading: Reading) -> tuple[list[str], list[Row]]:
+def _split_top(rows: list[Row], reading: Reading, spaced: bool) -> tuple[list[str], list[Row]]:
     """The labels of the columns, if there are any, and the rows of the matrix."""
     for at, cells in rows[:-1][:20] if "no-header" not in reading else ():
         words = filled(cells)
-        if names := _names(rows):
-            if len(set(map(shape, names))) > 1 and len(rows[1][1]) == len(names) and "header" not in reading:
+        if (names := _names(rows)) and not _names(rows[1:]):
+            worded = spaced and len(set(map(shape, names))) > 1 and "header" not in reading
+            if worded and len(rows[1][1]) == len(names):
                 choices = {"header": "if it names them", f"skip={at}": "if it is a title"}
                 raise Doubt(f"line {at}, {quoted(words)}, may name the vertices or be a title", choices)
-            return names, rows[1:]
+            return names, trimmed(rows[1:])
         if _bits(words) or (words[2:] and None not in map(entry, words[-2:])):
             break
         if words[0].isdecimal() and not words[2:] and words[0] != str(len(_names(rows[1:]) or rows[1:])):
             raise InputError(f"line {at} counts {words[0]} vertices, but {len(rows) - 1} rows follow")
         reading.leave_out(at, words, "a title")
-        rows = rows[1:]
+        rows = trimmed(rows[1:])
     return [], rows
 
 
-def read_matrix(rows: list[Row], reading: Reading, place: str = "line") -> Graph:
-    columns, rows = _split_top(rows, reading)
+def read_matrix(rows: list[Row], reading: Reading, place: str, spaced: bool = False) -> Graph:
+    columns, rows = _split_top(rows, reading, spaced)
+    if "header" in reading and not (columns or reading.notes):
+        raise InputError("the matrix has no header")
     n, heads = len(rows), ["".join(cells[:1]) for _, cells in rows]
     # The rows have labels if they have a cell to spare, and those cells all differ.
     labelled = len(set(heads)) == n and all(len(cells) > n for _, cells in rows)
@@ -64,9 +67,10 @@ def read_matrix(rows: list[Row], reading: Reading, place: str = "line") -> Graph
     for label, (at, cells) in zip(labels, rows, strict=True):
         cells, where = cells[labelled:], f"{place} {at}"
         if len(cells) < n or any(cells[n:]):
-            raise Doubt(
-                f"{where}: the matrix is not square: it has {n} rows, and not {n} entries here", _AS_EDGES
+            doubt = (
+                f"{where}: the matrix is not square: it has {n} rows, and {len(filled(cells))} entries here"
             )
+            raise Doubt(doubt, _AS_EDGES)
         values = {cell: entry(cell) if cell or not labelled else 0 for cell in cells[:n]}
         for cell, value in values.items():
             if value is None:

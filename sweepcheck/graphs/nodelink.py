@@ -50,7 +50,7 @@ def _word(value: Any, show: Any = str) -> str:
     if isinstance(value, list | tuple):
         return f"({', '.join(_word(item, repr) for item in value)})"
     if isinstance(value, dict):
-        return _word(value.get("id"))
+        return _word(value.get("id"), show)
     if not isinstance(value, str | int | float):
         raise InputError(_UNKNOWN)
     return str(show(value)).encode(errors="replace").decode()
@@ -63,16 +63,17 @@ def _items(value: Any) -> list[Any]:
     return [x["data"] | x if isinstance(x, dict) and isinstance(x.get("data"), dict) else x for x in value]
 
 
-def _ends(at: int, link: Any) -> list[str]:
+def _ends(at: int, link: Any) -> list[Any]:
     if isinstance(link, dict):
         link = [link.get("source", link.get("from")), link.get("target", link.get("to"))]
     if len(ends := _items(link)[:2]) < 2 or None in ends:
         raise InputError(f"link {at} lacks its source or its target. Is the JSON one graph?")
-    return list(map(_word, ends))
+    return ends
 
 
 def _node_link(data: dict[str, Any], reading: Reading) -> Graph:
-    nodes = [x if isinstance(x, dict) else {"id": x} for x in _items(data.get("nodes", []))]
+    listed = _items(data.get("nodes", data.get("vertices", [])))
+    nodes = [x if isinstance(x, dict) else {"id": x} for x in listed]
     keys = sorted(data.keys() & {"links", "edges", "adjacency"}, key=lambda key: not data[key])
     if not keys or any(data[key] for key in keys[1:]):
         raise InputError('the JSON must hold its edges under one of "links", "edges" and "adjacency"')
@@ -81,18 +82,23 @@ def _node_link(data: dict[str, Any], reading: Reading) -> Graph:
         if len(links) != len(nodes):
             raise InputError(f"the JSON has {len(nodes)} nodes, but {len(links)} lists of neighbours")
         links = [[v, w] for v, row in zip(nodes, links, strict=True) for w in _items(row)]
-    rows = [(at, _ends(at, link)) for at, link in enumerate(links, 1)]
+    pairs = [_ends(at, link) for at, link in enumerate(links, 1)]
+    rows = [(at, [_word(v), _word(w)]) for at, (v, w) in enumerate(pairs, 1)]
     if not nodes:
-        reading.notes += [f"Left out the key {key!r}." for key in data if key != keys[0] and data[key]]
+        for other in (key for key in data if key != keys[0] and data[key]):
+            reading.require(
+                "edges", "to read the edges alone", f"the key {other!r} may tell of more vertices"
+            )
+            reading.notes.append(f"Left out the key {other!r}.")
         return from_rows(rows, reading, "link")
     # The links name their ends by the first field that has them all. networkx lets that be any field.
     fields = ["id", "key", "label", "name", *(reversed(nodes[0]) if "multigraph" in data else ())]
     fields = [key for key in fields if all(node.get(key) is not None for node in nodes)]
-    ends, positions = words_of(rows).keys(), list(map(str, range(len(nodes))))
-    key = next((key for key in fields if ends <= {_word(node[key]) for node in nodes}), None)
+    ends, positions = {_word(end, repr) for pair in pairs for end in pair}, list(map(str, range(len(nodes))))
+    key = next((key for key in fields if ends <= {_word(node[key], repr) for node in nodes}), None)
     ids = labels = [_word(node[key or fields[0]]) for node in nodes] if fields else positions
-    # d3 refers to a node by its position, unless the nodes have numbers for labels.
-    if not key and not any(map(str.isdecimal, labels)) and all(map(str.isdecimal, ends)):
+    # d3 refers to a node by its position, unless the nodes have numbers for ids.
+    if not key and all(map(str.isdecimal, ends)) and not ("id" in fields and any(map(str.isdecimal, ids))):
         ids = positions
     named = [{"id": id, "label": label} for id, label in zip(ids, labels, strict=True)]
     return from_rows(rows, reading, "link", node_names(named))
@@ -133,7 +139,8 @@ def read_json(text: str, reading: Reading) -> Graph:
     if isinstance(data, list | tuple) and all(isinstance(item, list | tuple | set) for item in data):
         return _lists(list(data), reading)
     reading.require_fit("this JSON", "skip")
-    data = data.get("elements", data) if isinstance(data, dict) else data
+    if isinstance(data, dict):
+        data = data["graph"] if data.keys() == {"graph"} else data.get("elements", data)
     if not isinstance(data, dict):  # links, or Cytoscape's list of nodes and links together
         items, data = _items(data), {"nodes": [], "links": []}
         for item in items:

@@ -68,8 +68,11 @@ class Reading:
 
 def settle(read: Callable[[Reading], Graph], format: str) -> Graph:
     """Read a graph. In doubt, try every choice: ask unless all agree, and offer only those that work."""
-    tries, graphs, offers, errors = [(format, "")], [], [], []
+    tries, graphs, offers, errors = [(format, "")], [], list[str](), []
+    far_fetched = set()  # readings that work only by overruling one more check
     for value, when in islice(tries, _MAX_TRIES):  # `tries` grows, since one doubt can lead to another
+        if offers and value in far_fetched:
+            continue
         try:
             graphs.append(replace(read(reading := Reading(value)), notes=tuple(reading.notes)))
             offers.append(f"--graph-format {value} {when}")
@@ -79,6 +82,8 @@ def settle(read: Callable[[Reading], Graph], format: str) -> Graph:
                 joined = ",".join((Reading(value).answers | Reading(words).answers).values())
                 if joined not in dict(tries):
                     tries.append((joined, f"{when}, and {then}" if when else then))
+                    if when and words.startswith(("skip", "any-labels")):
+                        far_fetched.add(joined)
     if not errors or (len(errors) == len(set(graphs)) == 1 < len(offers)):
         return graphs[0]
     if not offers:

@@ -20,7 +20,7 @@ _WORD = re.compile(r'"([^"]*)"(?!\S)|(\([^()]*\)(?!\S)|\S+)')
 # `1: 2 3` or `1:2 3`, but not `GO:1 GO:2` or a time of day.
 _HEAD = r"""(?:(?i:vertex|node) (?=\d+ *:[^A-Za-z]*$))?("[^"]*"|\w+(?=:[^:/]+$)|[^:,;\t"]+?(?= *:(?!\S)))"""
 _LIST = re.compile(rf"\s*+{_HEAD} *:(.*)")
-_PAIR = re.compile(r"^\(([^()]*,[^()]*)\),?[ \t]*$", re.MULTILINE)  # an edge as Python prints it
+_PRINTED = re.compile(r"(?m)^[(\[]([^()\[\]\n]*,[^()\[\]\n]*)[)\]],?[ \t]*$")  # a row as Python prints it
 _DASHED = re.compile(rf"(?:\w++{DASH})++\w++|(?:[^,;\t|]+? {DASH} )++[^,;\t|]++")
 _MARKS = "\t;,|，、"
 
@@ -75,8 +75,8 @@ def _cells(lines: list[tuple[int, str]], separator: str) -> Iterator[Row]:
             yield at, [cell.strip(' \t",;') for cell in dash.split(line)]
     elif separator == ":":
         lists = [(at, line, _LIST.fullmatch(line)) for at, line in lines]
-        # Where vertices have names with spaces, only commas part the neighbours.
-        spaced = any(match and match[2].strip() and " " in match[1] for _, _, match in lists)
+        # Spaces part the neighbours, unless commas do, or some vertex has a space in its name.
+        spaced = any("," in m[2] or (m[2].strip() and " " in m[1]) for _, _, m in lists if m)
         word = re.compile(r'"[^"]*"|[^,;\t]+' if spaced else r'"[^"]*"|[^\s,;]+')
         for at, line, match in lists:
             # The empty cell at its end tells a list from a title or a count.
@@ -99,8 +99,8 @@ def split_table(text: str, reading: Reading) -> tuple[list[Row], str]:
     """The rows, and their separator. A colon stands for rows written `vertex: neighbours`."""
     text = _REMARK.sub("", text) if "#" in text or "//" in text else text
     text, marked = _EDGE_DATA.subn("", text) if "{" in text else (text, 0)
-    if "(" in text and len(_PAIR.findall(text)) == text.count("("):
-        text = _PAIR.sub(r"\1", text)
+    if (brackets := text.count("(") + text.count("[")) and brackets == len(_PRINTED.findall(text)):
+        text = _PRINTED.sub(r"\1", text)
     lines = list(content_lines(text, comments := list[int]()))
     reading.leave_out_lines(comments, "comments" if comments[1:] else "a comment")
     if marked == len(lines):  # networkx wrote the lines, so each is an edge
@@ -109,6 +109,11 @@ def split_table(text: str, reading: Reading) -> tuple[list[Row], str]:
     rows = [row for row in _cells(lines, separator) if any(row[1])]
     if "'" in text:
         rows = [(at, [re.sub(r"^'(.+)'$", r"\1", cell) for cell in cells]) for at, cells in rows]
-    while rows and not any(cells[0] for _, cells in rows):  # a spreadsheet's empty columns on the left
+    return trimmed(rows), separator
+
+
+def trimmed(rows: list[Row]) -> list[Row]:
+    """The rows without the empty columns that a spreadsheet leaves on their left."""
+    while rows and not any(cells[0] for _, cells in rows):
         rows = [(at, cells[1:]) for at, cells in rows]
-    return rows, separator
+    return rows

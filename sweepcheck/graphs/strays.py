@@ -28,8 +28,9 @@ def _strays(rows: list[Row], lists: bool, reading: Reading) -> Iterator[tuple[st
                 or not word.isprintable()
             ):
                 yield word, "has a stray bracket, or a character that does not print"
-            parts = [x in uses or (is_number(x) and "-" not in word) for x in _SEPARATOR.split(word) if x]
-            if all(parts) or (any(parts) and re.search("[,;|]", word) and "(" not in word):
+            parts = _SEPARATOR.split(word)
+            known = any if re.search("[,;|]", word) and "(" not in word else all
+            if parts[1:] and known(x in uses or (is_number(x) and "-" not in word) for x in parts if x):
                 yield word, "holds a separator, and may be several labels"
         # Short labels keep their case, since a and A are often two vertices.
         plain = " ".join(unicodedata.normalize("NFKC", word).split()).rstrip(".")

@@ -8,7 +8,7 @@ from sweepcheck.graphs.build import NO_VERTICES, Row, from_rows
 from sweepcheck.graphs.counts import from_counted, require_stated_size, split_counts
 from sweepcheck.graphs.headers import NEIGHBORS, WEIGHT, columns_named, end_columns, recurs, split_header
 from sweepcheck.graphs.inline import DASH, is_inline
-from sweepcheck.graphs.lists import are_whole_lists, headless_lists, require_symmetry
+from sweepcheck.graphs.lists import are_ascending_lists, are_whole_lists, headless_lists, require_symmetry
 from sweepcheck.graphs.matrix import is_matrix, read_matrix
 from sweepcheck.graphs.reading import Doubt, Reading, quoted
 from sweepcheck.graphs.rows import ZERO_CHOICES, entry, filled, split_table
@@ -24,9 +24,11 @@ def _end_columns(header: list[str], rows: list[Row], reading: Reading, dashed: b
     if reading.columns or (end_columns(header) and not shifted):
         return reading.columns or end_columns(header)
     first = int(len(header) > 2 and not header[0])
-    if named := columns_named(f"{WEIGHT}|label|colou?r|degree|type", header[: first + 2])[:1]:
-        doubt = f"the column {header[named[0]]!r} seems to hold no end of an edge"
-        raise Doubt(doubt, {f"columns={first + 1}+{first + 2}": "if it does"})
+    facts = columns_named(f"{WEIGHT}|label|colou?r|degree|type", header)
+    if facts and facts[0] < first + 2:
+        pairs = [[i for i in range(first, len(header)) if i not in facts][:2], [first, first + 1]]
+        choices = {f"columns={p[0] + 1}+{p[1] + 1}": "if these columns hold the ends" for p in pairs if p[1:]}
+        raise Doubt(f"the column {header[facts[0]]!r} seems to hold no end of an edge", choices)
     if not reading.kind and not first and are_whole_lists(rows):
         return []
     if not wide or reading.kind or first or (2 in columns_named(WEIGHT, header) and not shifted):
@@ -34,9 +36,11 @@ def _end_columns(header: list[str], rows: list[Row], reading: Reading, dashed: b
     even = len({len(filled(cells)) for _, cells in rows} - {1}) == 1 and not dashed
     # Numbers in the third column are weights, unless they could as well be vertices.
     if even and not shifted and all(cells[2:] and entry(cells[2]) is not None for _, cells in wide):
-        pairs = (cells[1:3] for _, cells in wide)
-        if not distinct or any(v == w or entry(v) is None or v.isdecimal() > w.isdecimal() for v, w in pairs):
+        unlike = (v == w or entry(v) is None or v.isdecimal() > w.isdecimal() for _, (_, v, w, *_) in wide)
+        if not distinct or any(unlike):
             return [0, 1]
+    if distinct and not even and wide[1:] and are_ascending_lists(rows):
+        return []
     at, cells = wide[0]
     choices = {"edges": "if each line starts with an edge", "adjacency": "if it lists neighbours"}
     if even:
@@ -104,7 +108,7 @@ def read_table(text: str, reading: Reading) -> Graph:
         choices = {"inline": "if each dash is an edge", "edges": "if each line is"}
         raise Doubt("the dashes may be edges, or parts of labels", choices)
     if reading.kind == "matrix" or (not reading.kind and separator != ":" and is_matrix(rows)):
-        return read_matrix(rows, reading)
+        return read_matrix(rows, reading, "line", separator == " ")
     header, rows = split_header(rows, reading) if rows else ([], [])
     if not rows:
         raise InputError(NO_VERTICES + ": nothing follows the header" * bool(header))

@@ -60,6 +60,8 @@ def graphml(body):
             ),
             "a-b,c",
         ),
+        ("graph [ node [ id 1 x NaN ] node [ id 2 x 1e-05 ] Edge [ source 1 target 2 ] ]", "1-2"),
+        ('{"nodes": [{"name": "2"}, {"name": "0"}, {"name": "1"}], "links": [[0, 1]]}', "0-2,1"),
         ("graph g { 0 -- 1; 1 -- 2; }", "P3"),
         (
             '/* c */ strict digraph "my g" {\n# 1\n rankdir=LR; node [shape=box, label="]"]\n'
@@ -110,9 +112,9 @@ def test_files_of_igraph():
         ('<!DOCTYPE g [<!ENTITY a "b">]><graphml/>', "entities"),
         ('<?xml version="1.0"?><svg/>', "this XML is <svg>"),
         ("graph [\nnode [ id 1 ]\nedge [ source 1 target 1 ]\n]", "edge 1: vertex 1 is joined to itself"),
-        ("graph [\nnode [ id 1 ]\nedge [ source 1 target 2 ]\n]", "undefined target 2"),
-        ("graph [\nnode [ id 1 ]\nnode [ id 2 ]\n", "expected ']', found EOF"),
-        ("graph [ node [ id 1 ] ]\ngraph [ node [ id 2 ] ]", "more than one graph"),
+        ("graph [\nnode [ id 1 ]\nedge [ source 1 target 2 ]\n]", "edge 1: an edge ends at '2'"),
+        ("graph [\nnode [ id 1 ]\nnode [ id 2 ]\n", "never closes"),
+        ("graph [ node [ id 1 ] ]\ngraph [ node [ id 2 ] ]", "not one plain graph"),
         ('{"nodes": [{"id": 0}],\n"links": [', "the JSON is broken: .* line 2"),
         ('{"nodes": [0], "links": [{"source": 0, "target": 0}]}', "link 1: vertex 0 is joined to itself"),
         ('{"nodes": [0, 1], "links": [[0, 1], [1, 2]]}', "link 2: an edge ends at '2'"),
@@ -123,6 +125,11 @@ def test_files_of_igraph():
         ('{"a": ["b"], "a": ["c"]}', "comes twice"),
         ('{"name": "x"}', "is not a graph"),
         ("[[1, 3], [0, 2], [1, 3], [0, 2]]", "--graph-format edges .* --graph-format adjacency"),
+        (
+            "graph [ node [ id 1 ] node [ id 2 ] ]\nedge [ source 1 target 2 ]",
+            "line 2: the GML breaks at 'edge'",
+        ),
+        ('{"n": 4, "edges": [[1, 2]]}', "the key 'n' .* --graph-format edges"),
         ("p edge 3 3\ne 1 2\ne 2 3\ne 3 3", "line 4: vertex 3 is joined .* --graph-format drop-loops"),
         ("graph {\na -- b\nb -- }", "line 3: the DOT breaks at '}'"),
         ("graph { a -- b }\ngraph { c }", "line 2: a second graph"),

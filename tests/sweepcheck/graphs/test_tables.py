@@ -57,6 +57,7 @@ CLEAR = {
     ],
     NAMED: [
         "c d\nb a\na c\nb c\n",
+        "My small graph,,\n,a,b\n,a,c\n,b,c\n,c,d",
         "Source,Target,Type,Id,Label,Weight\na,b,Directed,0,,1\na,c,Directed,1,,1\nb,c,Directed,2,,1\nc,d,,3,,1\n",
         "4\na b c\nb c\nc d\nd",
         "4 4\na,b\na,c\nb,c\nc,d",
@@ -71,6 +72,7 @@ CLEAR = {
         ";a;b;c;d\na;0;1;1;0\nb;1;0;1;0\nc;1;1;0;1\nd;0;0;1;0\n",
         "name,d,c,b,a\na,0,1,1,0\nb,0,1,0,1\nc,1,0,1,1\nd,0,1,0,0\n",
         ",a,b,c,d\na,,1,1,\nb,1,,1,\nc,1,1,,1\nd,,,1,\n",
+        "A small graph for testing\na b c d\n0 1 1 0\n1 0 1 0\n1 1 0 1\n0 0 1 0\n",
         "a b c d\n0 1 1 0\n1 0 1 0\n1 1 0 1\n0 0 1 0\n",
         "a 0 1 1 0\nb 1 0 1 0\nc 1 1 0 1\nd 0 0 1 0\n",
     ],
@@ -82,6 +84,7 @@ CLEAR = {
     "é-a,é-b": ["é,a\ne\u0301,b\n"],
     "0-1,1-2,2-0,3": ["0 1\n1 2\n2 0\n3\n", "0,1.0\n1,2.0\n2,0.0\n3,\n", "3:\n0: 1 2\n1: 0 2\n2: 0 1\n"],
     "1-2,2-3,3-1,1-4,4-5,2-5,6": ["6 6\n1 2\n2 3\n3 1\n1 4\n4 5\n2 5\n6\n"],
+    "1-2,1-3,1-4,2-3,2-5,4-5": ["1 2 3 4\n2 3 5\n4 5"],
     "1-2-3-4": ["4 3\n1 2\n2 3\n3 4\n"],
     "0-1-2-3": ["0,1\n1,2\n2,3\n", "4\n3\n0 1\n1 2\n2 3\n"],
     "u1-u2,v1-v2-v3": ["u1 u2\nv1 v2\nv2 v3"],
@@ -118,6 +121,8 @@ def test_labels_keep_their_spaces_and_commas(read):
     assert read("New York: Boston\nBoston: New York").labels == ("Boston", "New York")
     assert read("New York -- Boston\nBoston -- Troy").labels == ("Boston", "New York", "Troy")
     assert read("State,Neighbour\nOhio,West Virginia").labels == ("Ohio", "West Virginia")
+    assert read("Boston: New York, Troy\nTroy: Albany").labels == ("Albany", "Boston", "New York", "Troy")
+    assert read("St.Louis,New_York\nNew_York,O'Fallon").labels == ("New_York", "O'Fallon", "St.Louis")
     assert read("GO:1 GO:2\nGO:2 GO:3").labels == ("GO:1", "GO:2", "GO:3")
 
 
@@ -125,6 +130,7 @@ AMBIGUOUS = [
     ("id,a,b\n1,0,1\n2,0,2\n3,1,2\n4,2,3\n", {"columns=2+3": PAW}),
     ("4\n0: 1 2\n1: 0 2\n2: 0 1 3\n3: 2", {"counts": PAW}),
     ("{0 <-> 1, 0 <-> 2, 1 <-> 2, 2 <-> 3}", {"inline": PAW}),
+    ("weight,a,b\n5,1,2\n5,2,3", {"columns=2+3": "1-2-3"}),
     ("source,weight\n1,5\n2,7", {"columns=1+2": "1-5,2-7"}),
     ("v1 v2\nv3 v4\nv4 v5", {"header": "v3-v4-v5", "no-header": "v1-v2,v3-v4-v5"}),
     ("Graph A\nA B\nB C", {"header": "A-B,B-C", "no-header": "Graph-A,A-B,B-C"}),
