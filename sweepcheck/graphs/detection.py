@@ -33,7 +33,7 @@ _SIGNATURES = {
     "a multiline adjacency list": r"\A(\S+ \d+\n)++\S+ \{",
 }
 _EXTENSIONS = {".g6": "graph6", ".s6": "graph6", ".gml": "gml", ".json": "json", ".dot": "dot", ".gv": "dot"}
-_EXTENSIONS |= {".tgf": "TGF", ".dre": "dreadnaut"}
+_EXTENSIONS |= {".mtx": "matrix-market", ".tgf": "TGF", ".dre": "dreadnaut"}
 _READERS = {"dimacs": read_dimacs, "dot": read_dot, "gml": read_gml, "graph6": read_graph6, "json": read_json}
 _READERS |= {"inline": read_inline, "matrix-market": read_market, "pajek": read_pajek}
 _OBEYED = {"dimacs": ["from-0"], "matrix-market": ["from-0", "nonzero"], "json": ["nonzero", "header"]}

@@ -3,6 +3,8 @@
 import ast
 import json
 import re
+import unicodedata
+from collections.abc import Callable
 from typing import Any
 
 from exact.errors import InputError
@@ -45,7 +47,7 @@ def _parsed(text: str) -> Any:
         raise (error if isinstance(error, InputError) else broken) from None
 
 
-def _word(value: Any, show: Any = str) -> str:
+def _word(value: Any, show: Callable[[Any], str] = str) -> str:
     """A label as text. JSON holds a tuple as a list, and d3 may put a whole node for its id."""
     if isinstance(value, list | tuple):
         return f"({', '.join(_word(item, repr) for item in value)})"
@@ -53,7 +55,7 @@ def _word(value: Any, show: Any = str) -> str:
         return _word(value.get("id"), show)
     if not isinstance(value, str | int | float):
         raise InputError(_UNKNOWN)
-    return str(show(value)).encode(errors="replace").decode()
+    return unicodedata.normalize("NFC", show(value).encode(errors="replace").decode())
 
 
 def _items(value: Any) -> list[Any]:
