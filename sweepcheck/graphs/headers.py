@@ -33,7 +33,8 @@ def end_columns(names: list[str]) -> list[int]:
 
 def recurs(words: list[str], cells: list[str], rows: list[Row]) -> bool:
     """Whether another row has one of the words. Copies do not count: joined files repeat their header."""
-    return any(word in other and other != cells for word in words for _, other in rows)
+    wanted = set(words)
+    return any(not wanted.isdisjoint(other) and other != cells for _, other in rows)
 
 
 def _is_heading(cells: list[str], rows: list[Row]) -> bool | None:

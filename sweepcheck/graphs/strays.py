@@ -54,5 +54,9 @@ def require_labels(rows: list[Row], reading: Reading, lists: bool) -> None:
     if "any-labels" not in reading and (stray := next(_strays(rows, lists, reading), None)):
         word, fault = stray
         at = min((len(cells) > 1, at) for at, cells in rows if word in cells)[1]  # alone, if it ever is
-        title = {f"skip={at}": "if the line is a title or a header"} if at == rows[0][0] else {}
+        title = (
+            {f"skip={at}": "if the line is a title or a header"}
+            if at == rows[0][0] and rows[0][1][1:]
+            else {}
+        )
         raise Doubt(f"line {at}: {quoted([word])} {fault}", {"any-labels": "if it is a vertex"} | title)
