@@ -24,7 +24,8 @@ def _names(rows: list[Row]) -> list[str]:
 def is_matrix(rows: list[Row]) -> bool:
     """Whether the rows are mostly 0 and 1, or repeat their labels above, or are a square with 0 diagonal."""
     last = [filled(cells) for _, cells in rows[-20:]]
-    bits = sum(len(cells) > 2 and _bits(cells[len(cells) > 3 :]) for cells in last)
+    # A long row may have a label at its start, and a total or a remark at its end.
+    bits = sum(len(c) > 2 and _bits(c[len(c) > 3 : len(c) - (len(c) > 4)]) for c in last)
     if bits > 1 and (2 * bits > len(last) or _bits(last[-1] + last[-2])):
         return True
     for top in (rows[i:] for i in range(min(len(rows), 20)) if len(rows[i][1]) >= len(rows) - i - 1):

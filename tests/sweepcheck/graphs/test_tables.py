@@ -218,6 +218,7 @@ def test_what_was_left_out_or_may_be_no_edge_is_named(read, text, format, notes)
         ("adj[0] = {1, 2}\nadj[1] = {0, 2}\nadj[2] = {0, 1, 3}\nadj[3] = {2}\n", "line 3"),
         ("0\t1,2\n1\t0,2\n2\t0,1,3\n3\t2\n", "line 1: '1,2' holds a separator"),
         ("u,v\n,2\n1,3\n2,3", "line 2: '2' stands alone"),
+        (",a,b,c,note\na,0,1,0,x\nb,1,0,1,y\nc,0,1,0,z", "the matrix is not square"),
         ("0110\n1010\n1101\n0010", "stands alone"),
         ("source,weight\na,5\nb,5", "'weight' seems to hold no end"),
         ("id,label\n1,a\n2,b", "'label' seems to hold no end"),
