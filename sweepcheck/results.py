@@ -45,6 +45,7 @@ VIEWS = {
         "Trace": "questions.audit.page:trace_page",
         "TransitionMatrix": "questions.states.matrix:page",
         "Verification": "certificates.page:page",
+        "Worksheet": "questions.proof.page:worksheet_page",
     },
     # Each is a function of a result, and returns Records.
     "table": {

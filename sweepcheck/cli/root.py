@@ -35,4 +35,5 @@ def _root(
 
 
 for _module in pkgutil.iter_modules(commands.__path__):
-    app.command()(getattr(importlib.import_module(f"{commands.__name__}.{_module.name}"), _module.name))
+    _loaded = importlib.import_module(f"{commands.__name__}.{_module.name}")
+    app.command(cls=getattr(_loaded, "Command", None))(getattr(_loaded, _module.name))

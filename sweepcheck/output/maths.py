@@ -11,6 +11,7 @@ from sweepcheck.output.data import to_data
 from sweepcheck.output.latex import escape
 from sweepcheck.output.page import RELATIONS, Math
 from sweepcheck.output.words import Style
+from symbolic.prover.notation import GREEK, NAMES
 from symbolic.prover.points import Figure
 from symbolic.prover.relations import Expr, Relation, written
 
@@ -19,16 +20,8 @@ to_data.register(sympy.Expr, written)
 
 COMMA = Math(", ", r",\ ")
 
-_NAMES = {
-    "epsilon": Math("ε", r"\varepsilon"),
-    "rho": Math("ρ", r"\rho"),
-    "λ": Math("λ", r"\lambda"),
-    "p_m": Math("pₘ", "p_m"),
-    "p_prev": Math("pₘ₋₁", "p_{m-1}"),
-    "P_fail": Math("P(fail)", r"P(\mathrm{fail})"),
-    "P_apart": Math("P(X ≠ X′)", r"P(X \ne X')"),
-    "P_sum": Math("Σ_v P(X(v) ≠ X′(v))", r"\sum_v P(X(v) \ne X'(v))"),
-}
+_NAMES = {letter: Math(letter, f"\\{name}") for name, letter in GREEK.items()}
+_NAMES |= {key: Math(*forms) for key, forms in NAMES.items()}
 _BRACKETS = {
     sympy.ceiling: ("⌈@⌉", r"\left\lceil @ \right\rceil"),
     sympy.floor: ("⌊@⌋", r"\left\lfloor @ \right\rfloor"),
@@ -82,7 +75,7 @@ def name(text: str) -> Math:
         return _NAMES[text]
     if match := re.fullmatch(r"([A-Za-z])_?([0-9]+)", text):
         return Math(match[1] + match[2].translate(_SUBSCRIPTS), f"{match[1]}_{{{match[2]}}}")
-    if re.fullmatch(r"[A-Za-z](_[A-Za-z])?", text):
+    if re.fullmatch(r"[A-Za-z](_[A-Za-z]|_\{[-+a-z0-9]+\})?", text):
         return Math(text, text)
     return Math(text, rf"\text{{{escape(text)}}}")
 
@@ -191,7 +184,7 @@ def _row(factors: list[Expr]) -> Math:
         return formula(factors[0], factor=True)
     row, before = Math("1", "1"), None
     for factor in factors:
-        if factor.is_Integer:
+        if factor.is_Integer and factor >= 0:
             shown = _integer(int(factor))
         else:
             shown = formula(factor, factor=True)

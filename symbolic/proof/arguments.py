@@ -16,11 +16,13 @@ from typing import Literal
 import sympy
 
 from exact.errors import InputError
+from symbolic.prover.formulas import symbol
 from symbolic.prover.reading import read_link, read_relations
 from symbolic.prover.relations import Expr, Kind, Link, Relation
 
 k, d, q, epsilon, m, m0, f, p_1, p_m, p_prev, TV = sympy.symbols("k d q epsilon m m0 f p_1 p_m p_prev TV")
 INTEGERS = frozenset(sympy.symbols("k d q m j B0 B1 B2 F"))
+_NUMBERED = ("B0", "B1", "B2", "m0", "p_1")
 
 STANDING = tuple(read_relations("k >= 1, d >= 1, epsilon > 0, epsilon < 1"))
 """What is assumed before the proof begins. The derivation finds the other hypotheses."""
@@ -67,8 +69,11 @@ class Argument:
                     f"there is no link named {link.name!r} to replace. The links {', '.join(result)} can be "
                     "replaced, and the others are derived from them"
                 )
-            statement, kind = link.statement.ascending(), result[link.name].kind
-            result[link.name] = Link(statement, link.hypotheses, link.name, link.reason, INTEGERS, kind)
+            ours = {x: symbol(x.name, _NUMBERED) for x in link.symbols}
+            statement, *given = (r.put(ours) for r in (link.statement.ascending(), *link.hypotheses))
+            result[link.name] = Link(
+                statement, tuple(given), link.name, link.reason, INTEGERS, result[link.name].kind
+            )
         same = all(result[name].claim == link.claim for name, link in self.links.items())
         return replace(self, title=self.title if same else f"A variant of {self.title}", links=result)
 

@@ -6,8 +6,7 @@ from fractions import Fraction
 
 import sympy
 
-from exact.rationals import to_fmpq
-from symbolic.proof.arguments import epsilon, m0
+from symbolic.proof.arguments import m0
 from symbolic.proof.solving import Solution
 from symbolic.prover.points import (
     PRECISION,
@@ -16,8 +15,6 @@ from symbolic.prover.points import (
     Undefined,
     Unsettled,
     Value,
-    ball,
-    enclosure,
     figure,
     holds,
     satisfies,
@@ -84,11 +81,7 @@ def with_sweeps(solution: Solution, values: Mapping[Expr, Fraction]) -> dict[Exp
     precision = _precision(values)
     while precision < 2**22:
         try:
-            sweeps = value(solution.sweeps, values, precision)
-            scale, ratio = (value(x, values) for x in (solution.scale, solution.ratio))
-            if isinstance(scale, Fraction) and isinstance(ratio, Fraction):
-                sweeps = _if_rational(sweeps, values[epsilon] / scale, ratio)
-            point = {**values, m0: sweeps}
+            point = {**values, m0: value(solution.sweeps, values, precision)}
             for rounding in _roundings(solution):
                 value(rounding, point, precision)
             return point
@@ -108,19 +101,6 @@ def _precision(point: Point) -> int:
     exact = [x for x in point.values() if isinstance(x, Fraction)]
     bits = max((x.bits() for x in point.values() if not isinstance(x, Fraction)), default=0)
     return max(PRECISION + 2 * max((x.numerator.bit_length() for x in exact), default=0), 2 * bits)
-
-
-def _if_rational(logarithm: Value, a: Fraction, b: Fraction) -> Value:
-    """log a/log b exactly, if it is rational. No ball could show that the bound is a whole number.
-
-    It is p/r in lowest terms only if a = cᵖ and b = cʳ for a fraction c, so p and r are short of their
-    lengths.
-    """
-    length_a, length_b = (max(x.as_integer_ratio()).bit_length() for x in (a, b))
-    guess = enclosure(logarithm)[0].limit_denominator(length_b)
-    if abs(guess.numerator) > length_a or not ball(logarithm).overlaps(ball(guess)):
-        return logarithm
-    return guess if to_fmpq(a) ** guess.denominator == to_fmpq(b) ** guess.numerator else logarithm
 
 
 def fill(statement: Relation, point: Point) -> Filled:

@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import Literal, get_args
+
+import sympy
 
 from exact.errors import InputError
 from exact.shown import Shown
 from symbolic.prover.points import Figure, Undefined, Unsettled, figure, holds, satisfies
 from symbolic.prover.relations import Expr, Link, Relation
 from symbolic.prover.signs import Lines, certify
-from symbolic.prover.smt import Solver
+from symbolic.prover.smt import Solver, rounded
 
 Status = Literal["proved", "conditional", "checked", "undecided", "refuted"]
 """From best to worst. `conditional` and `checked` occur only in a derivation."""
@@ -20,7 +22,11 @@ Status = Literal["proved", "conditional", "checked", "undecided", "refuted"]
 SMALL_VALUES = [
     Fraction(x) for x in (1, 2, 0, 3, "1/2", 4, 9, -1, 5, "1/100", 19, -2, 100, "3/2", "-1/2", 10**6)
 ]
-MAX_POINTS = 2000
+FAR_VALUES = [sign * Fraction(10) ** n for sign in (1, -1) for n in (12, -12, 100, -100, 1000, -1000)]
+FIRST_POINTS, MAX_POINTS = 200, 2000
+"""How many small points are tried before z3 is asked, and in all."""
+ROUNDS = 12
+"""How often z3 is asked, each time with closer bounds on the logarithms."""
 CONTRADICTORY = "The hypotheses contradict one another, so nothing follows from them."
 
 
@@ -76,12 +82,12 @@ class Proof(Shown):
 
 def prove_link(link: Link) -> Proof:
     certificate = certify(link)
-    if certificate is None and (found := countermodel(link)):
+    if certificate is None and (found := countermodel(link, FIRST_POINTS)):
         return Proof(link, "refuted", countermodel=found)
     solver = Solver(link)
-    confirmed, suggestion = solver.refutation()
+    confirmed, found = _ask(solver, link, ROUNDS if certificate is None else 1)
     if certificate is None and not confirmed:
-        if suggestion and (found := refutes(link, suggestion)):
+        if found := countermodel(link) or found or _far_countermodel(link):
             return Proof(link, "refuted", countermodel=found)
         return Proof(link, "undecided", z3="undecided", note="No proof was found, and no counter-model.")
     if solver.contradictory():
@@ -89,22 +95,59 @@ def prove_link(link: Link) -> Proof:
     return Proof(link, "proved", certificate, "confirmed" if confirmed else "undecided")
 
 
-def countermodel(link: Link) -> Countermodel | None:
-    """Small values against the link."""
+def _ask(solver: Solver, link: Link, rounds: int) -> tuple[bool, Countermodel | None]:
+    """Whether z3 proves the link, or else a counter-model near one of its suggestions."""
+    for attempt in range(rounds):
+        confirmed, suggestion = solver.refutation()
+        if suggestion is None:
+            return confirmed, None
+        near = [{x: rounded(at, digits) for x, at in suggestion.items()} for digits in (1, 3)]
+        near += [{x: at.limit_denominator(n) for x, at in suggestion.items()} for n in (1, 1000)]
+        if found := _first(link, [*near, suggestion]):
+            return False, found
+        if not solver.refine(2 + attempt // 2):
+            break
+    return False, None
+
+
+def _first(link: Link, points: Iterable[Mapping[Expr, Fraction]]) -> Countermodel | None:
+    return next(filter(None, (refutes(link, point) for point in points)), None)
+
+
+def countermodel(link: Link, points: int = MAX_POINTS) -> Countermodel | None:
+    """Values against the link, from among small ones and the link's own numbers."""
+    return _first(link, _allowed(link, points))
+
+
+def _allowed(link: Link, points: int) -> Iterator[dict[Expr, Fraction]]:
+    """Those of the first `points` small points at which the hypotheses hold."""
     symbols = link.symbols
+    sides = [side for r in (*link.hypotheses, link.statement) for side in (r.left, r.right)]
+    own = sorted(Fraction(x.p, x.q) for side in sides for x in side.atoms(sympy.Rational))
+    values = list(dict.fromkeys(SMALL_VALUES + own))
     columns = [[i for i, x in enumerate(symbols) if x in h.symbols] for h in link.hypotheses]
 
     @cache  # A hypothesis has few of the symbols, so the same values come round again and again.
     def met(h: int, places: tuple[int, ...]) -> bool:
-        point = {symbols[i]: SMALL_VALUES[place] for i, place in zip(columns[h], places, strict=True)}
+        point = {symbols[i]: values[place] for i, place in zip(columns[h], places, strict=True)}
         return satisfies((link.hypotheses[h],), point)
 
-    for places in islice(_small(len(symbols)), MAX_POINTS):
-        if all(met(h, tuple(places[i] for i in own)) for h, own in enumerate(columns)):
-            point = {x: SMALL_VALUES[place] for x, place in zip(symbols, places, strict=True)}
-            if found := refutes(link, point):
-                return found
-    return None
+    def narrowed(i: int) -> list[int]:
+        """The places of the values that the hypotheses on this symbol alone allow."""
+        alone = [h for h, used in enumerate(columns) if used == [i]]
+        places = (n for n, at in enumerate(values) if symbols[i] not in link.integers or at.denominator == 1)
+        return [n for n in places if all(met(h, (n,)) for h in alone)]
+
+    choices = [narrowed(i) for i in range(len(symbols))]
+    for places in islice(_by_rank(choices), points):
+        if all(met(h, tuple(places[i] for i in used)) for h, used in enumerate(columns)):
+            yield {x: values[place] for x, place in zip(symbols, places, strict=True)}
+
+
+def _far_countermodel(link: Link) -> Countermodel | None:
+    """A small point with one value moved far out, where logarithms and exponentials part from powers."""
+    small = chain(islice(_allowed(link, FIRST_POINTS), 5), [dict.fromkeys(link.symbols, Fraction(2))])
+    return _first(link, ({**point, x: far} for point in small for far in FAR_VALUES for x in link.symbols))
 
 
 def refutes(link: Link, point: Mapping[Expr, Fraction]) -> Countermodel | None:
@@ -125,18 +168,20 @@ def refutes(link: Link, point: Mapping[Expr, Fraction]) -> Countermodel | None:
     return Countermodel(values, figure(link.left, point), figure(link.right, point), why)
 
 
-def _small(n: int) -> Iterator[tuple[int, ...]]:
-    """Tuples of n places in SMALL_VALUES, by their sum."""
+def _by_rank(choices: Sequence[Sequence[int]]) -> Iterator[tuple[int, ...]]:
+    """One item from each list, in order of the sum of their positions."""
 
-    def with_sum(n: int, total: int) -> Iterator[tuple[int, ...]]:
-        if n == 0 and total == 0:
+    def with_sum(i: int, total: int) -> Iterator[tuple[int, ...]]:
+        if i == len(choices):
             yield ()
-        for place in range(min(total + 1, len(SMALL_VALUES)) if n else 0):
-            for rest in with_sum(n - 1, total - place):
-                yield place, *rest
+            return
+        for position in range(max(total - room[i + 1], 0), min(total + 1, len(choices[i]))):
+            for rest in with_sum(i + 1, total - position):
+                yield choices[i][position], *rest
 
-    for total in range(n * (len(SMALL_VALUES) - 1) + 1):
-        yield from with_sum(n, total)
+    room = [sum(len(later) - 1 for later in choices[i:]) for i in range(len(choices) + 1)]
+    for total in range(room[0] + 1 if all(choices) else 0):
+        yield from with_sum(0, total)
 
 
 @dataclass(frozen=True)
@@ -158,7 +203,7 @@ def prove_chain(links: Sequence[Link]) -> ChainProof:
     """Where a link does not start at the end of the one before it, the gap must be proved too."""
     relations = {link.statement.relation for link in links}
     directions = {relation[0] for relation in relations} - {"="}
-    if not links or len(directions) > 1 or "!" in directions:
+    if not links or len(directions) > 1 or ("!" in directions and len(links) > 1):
         raise InputError(
             "a chain needs one link or more, all running the same way: all ≤, < or =, or all ≥, > or ="
         )
@@ -176,10 +221,10 @@ def prove_chain(links: Sequence[Link]) -> ChainProof:
             )
         proofs.append(prove_link(link))
     status = worst(proofs)
-    if status == "proved" and Solver(conclusion).contradictory():
+    if status == "proved" and len(links) > 1 and Solver(conclusion).contradictory():
         return ChainProof(tuple(proofs), conclusion, "undecided", CONTRADICTORY)
     return ChainProof(tuple(proofs), conclusion, status)
 
 
-def worst(proofs: Iterable[Proof]) -> Status:
+def worst(proofs: Iterable[Proof | ChainProof]) -> Status:
     return max((proof.status for proof in proofs), key=get_args(Status).index)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -12,14 +13,18 @@ from flint import arb, ctx, fmpq, fmpz
 
 from exact.rationals import fraction, to_fmpq
 from symbolic import reals
-from symbolic.prover.relations import SIGNS, Expr, Relation
+from symbolic.prover.equality import is_exactly
+from symbolic.prover.relations import SIGNS, Expr, Relation, minus
 
 Value: TypeAlias = Fraction | arb
 Point = Mapping[Expr, Value]
 
 PRECISION = 192
 MAX_BITS = 10**6
-"""A power longer than this is enclosed, not written out."""
+"""An enclosure longer than this is not written out."""
+MAX_POWER_BITS = 10**5
+"""A power longer than this is enclosed."""
+MAX_FOLDED_BITS = 4000
 
 
 class Undefined(ArithmeticError):
@@ -52,15 +57,34 @@ def figure(expr: Expr, point: Point, precision: int = PRECISION) -> Figure | Non
 
 def value(expr: Expr, point: Point, precision: int = PRECISION) -> Value:
     with ctx.workprec(precision):
-        return _value(expr, point)
+        return _value(expr, dict(point), careful=True)
 
 
 def holds(relation: Relation, point: Point) -> bool:
     """Whether the relation holds at the point. Raises Undefined or Unsettled where there is no answer."""
-    with ctx.workprec(PRECISION):
-        return (
-            _compare(_value(relation.left, point), _value(relation.right, point)) in SIGNS[relation.relation]
-        )
+    allowed = SIGNS[relation.relation]
+    with suppress(Unsettled), ctx.workprec(PRECISION):
+        known = dict(point)
+        return _compare(_value(relation.left, known), _value(relation.right, known)) in allowed
+    with ctx.workprec(20 * PRECISION):
+        return _compare(_value(minus(relation.left, relation.right), dict(point), careful=True)) in allowed
+
+
+def folded(relation: Relation) -> Relation:
+    """The relation with each constant part that is a fraction of moderate length worked out."""
+
+    def fold(expr: Expr) -> Expr:
+        if not expr.args:
+            return expr
+        x = None if expr.free_symbols else figure(expr, {})
+        if (
+            isinstance(x, Fraction)
+            and x.numerator.bit_length() + x.denominator.bit_length() <= MAX_FOLDED_BITS
+        ):
+            return sympy.Rational(x.numerator, x.denominator)
+        return expr.func(*map(fold, expr.args), evaluate=False)
+
+    return Relation(fold(relation.left), relation.relation, fold(relation.right))
 
 
 def satisfies(relations: tuple[Relation, ...], point: Point) -> bool:
@@ -96,14 +120,24 @@ def _compare(a: Value, b: Value = Fraction(0)) -> int:
     return 1 if ball(a) > ball(b) else -1
 
 
-def _value(expr: Expr, point: Point) -> Value:
-    if expr.is_Symbol:
-        return point[expr]
+def _value(expr: Expr, known: dict[Expr, Value], careful: bool = False) -> Value:
+    """`known` starts as the point, and gains each part. `careful` looks for fractions among the balls."""
+    if expr not in known:
+        x = known[expr] = _apply(expr, [_value(arg, known, careful) for arg in expr.args])
+        if careful and not isinstance(x, Fraction) and x.rad() < 2.0**-100:
+            with suppress(Unsettled):
+                low, high = enclosure(x)
+                guess = low.limit_denominator(2**32)
+                if low <= guess <= high and is_exactly(expr, guess, known):
+                    known[expr] = guess
+    return known[expr]
+
+
+def _apply(expr: Expr, args: list[Value]) -> Value:
     if expr.is_Rational:
         return Fraction(expr.p, expr.q)
     if expr is sympy.E:
         return arb(1).exp()
-    args = [_value(arg, point) for arg in expr.args]
     if expr.is_Add or expr.is_Mul:
         exact = [x for x in args if isinstance(x, Fraction)]
         fold = sum if expr.is_Add else math.prod
@@ -113,9 +147,15 @@ def _value(expr: Expr, point: Point) -> Value:
     if expr.is_Pow:
         return _power(*args)
     if isinstance(expr, sympy.Min | sympy.Max):
-        side = 1 if isinstance(expr, sympy.Max) else -1
-        return reduce(lambda a, b: a if _compare(a, b) == side else b, args)
+        return reduce(lambda a, b: _extreme(a, b, 1 if isinstance(expr, sympy.Max) else -1), args)
     return _function(expr.func, *args)
+
+
+def _extreme(a: Value, b: Value, side: int) -> Value:
+    try:
+        return a if _compare(a, b) == side else b
+    except Unsettled:
+        return ball(a).union(ball(b))
 
 
 def _function(function: Expr, x: Value) -> Value:
@@ -147,7 +187,7 @@ def _power(base: Value, exponent: Value) -> Value:
         raise Undefined("it takes a root of a negative number")
     if isinstance(base, Fraction):
         bits = base.numerator.bit_length() + base.denominator.bit_length()
-        if exponent.denominator == 1 and bits * abs(exponent) <= MAX_BITS:
+        if exponent.denominator == 1 and bits * abs(exponent) <= MAX_POWER_BITS:
             return base**exponent.numerator
         if 1 < exponent.denominator <= bits:
             root = fmpq(*(fmpz(n).root(exponent.denominator) for n in base.as_integer_ratio()))

@@ -1,45 +1,21 @@
-"""Formulas from text or from sympy. Text is parsed into a syntax tree and never run."""
+"""Links and relations, from text or from sympy."""
 
-import ast
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import sympy
 
 from exact.errors import InputError, TooLarge
-from symbolic.prover.relations import SIGNS, ZERO, Expr, Kind, Link, Relation, substitute
+from symbolic.prover.formulas import EXTREMES, UNARY, Reader, names_in, symbol
+from symbolic.prover.notation import ALLOWED
+from symbolic.prover.relations import SIGNS, ZERO, Expr, Kind, Link, Relation
 
 MAX_NODES = 400
 MAX_DEPTH = 60
-MAX_DIGITS = 1000
 
-_SPELLING = str.maketrans(
-    {"^": "**", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-", "·": "*", "×": "*"}
-    | dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True))
-)
-_RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ᵐ", "0123456789m")
-_POWER = re.compile(r"(?<!ᵐ)(?:[⁰¹²³⁴-⁹]++|ᵐ)(?![⁰¹²³⁴-⁹ᵐ])")
-_ALIASES = {"ε": "epsilon", "eps": "epsilon"}
-_COMPARISONS = {ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.NotEq: "!=", ast.GtE: ">=", ast.Gt: ">"}
-_UNARY = {
-    "log": sympy.log, "ln": sympy.log, "exp": sympy.exp, "ceil": sympy.ceiling, "ceiling": sympy.ceiling,
-    "floor": sympy.floor, "abs": sympy.Abs,
-}  # fmt: skip
-_EXTREMES = {"min": sympy.Min, "max": sympy.Max}
-_ALLOWED = (
-    sympy.Add,
-    sympy.Mul,
-    sympy.Pow,
-    sympy.Symbol,
-    sympy.Rational,
-    *_UNARY.values(),
-    *_EXTREMES.values(),
-)
-_GRAMMAR = "numbers, names, + - * / ^, log, exp, sqrt, ceil, floor, abs, min and max"
+_PARTS = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Symbol, sympy.Rational, *UNARY.values(), *EXTREMES.values())
 _ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 
@@ -51,135 +27,114 @@ def read_link(
     integers: object = (),
     kind: Kind = "algebraic",
 ) -> Link:
-    """A link from text or sympy relations. What sympy assumes of a symbol becomes a hypothesis."""
-    stated = read_relations(statement)
-    if len(stated) != 1:
-        raise InputError(f"a link states one relation, and {statement} has {len(stated)}")
-    given = [relation for item in _listed(hypotheses) for relation in read_relations(item)]
-    names = re.findall(r"[^\s,]+", integers) if isinstance(integers, str) else map(str, _listed(integers))
-    whole = {_symbol(text.translate(_SPELLING)) for text in names}
+    """A link from text or sympy relations."""
+    first, *rest = read_chain(statement, hypotheses, integers)
+    if rest:
+        raise InputError(f"a link states one relation, and {statement} has {len(rest) + 1}")
+    return replace(first, name=str(name), reason=str(reason), kind=kind)
+
+
+def read_chain(
+    claim: object, hypotheses: object = (), integers: object = (), names: frozenset[str] = frozenset()
+) -> list[Link]:
+    """A link for each relation of a claim such as `a <= b < c`. What sympy assumes becomes a hypothesis.
+
+    `names` are those used elsewhere. With the claim's own, they decide whether `ab` is a product.
+    """
+    listed = as_list(hypotheses)
+    names |= known_names([claim, *listed])
+    stated, given = _read(claim, names)
+    # As a chain, `x > 0, y > 0` would also claim 0 ≥ y, and be refuted where it is true.
+    if any(a.right != b.left for a, b in pairwise(stated)):
+        raise InputError(
+            f"{', '.join(map(str, stated))} are separate claims: prove each alone, or list a chain's links"
+        )
+    given += [relation for item in listed for relation in read_relations(item, names)]
+    whole = {symbol(name, names) for item in as_list(integers) for name in re.findall(r"[^\s,]+", str(item))}
 
     assumed = sorted(set().union(*(r.symbols for r in (*stated, *given))), key=sympy.default_sort_key)
-    plain = {symbol: _symbol(symbol.name) for symbol in assumed}
-    for symbol in assumed:
-        given += _assumed(symbol, plain[symbol])
-    whole |= {plain[symbol] for symbol in assumed if symbol.is_integer}
-    first, *rest = (relation.put(plain) for relation in (*stated, *given))
-    return Link(first, tuple(dict.fromkeys(rest)), str(name), str(reason), frozenset(whole), kind)
+    plain = {x: symbol(x.name, names) for x in assumed}
+    for x in assumed:
+        given += _assumed(x, plain[x])
+    whole |= {plain[x] for x in assumed if x.is_integer}
+    shared = tuple(dict.fromkeys(relation.put(plain) for relation in given))
+    return [Link(relation.put(plain), shared, integers=frozenset(whole)) for relation in stated]
 
 
-def read_relations(value: object) -> list[Relation]:
+def read_relations(value: object, names: frozenset[str] = frozenset()) -> list[Relation]:
     """`0 < x < 1` is two relations. So is `x > 0, y > 0`."""
+    stated, given = _read(value, names | known_names([value]))
+    if given:
+        raise InputError(f"a hypothesis cannot have conditions of its own, as {value!r} has")
+    return stated
+
+
+def require_integers_occur(links: Sequence[Link]) -> None:
+    """A misspelt name would leave its symbol real, and a true claim would be refuted at a fraction."""
+    if strays := {x for link in links for x in link.integers} - {x for link in links for x in link.symbols}:
+        raise InputError(f"`integers` names {min(map(str, strays))}, which does not occur in the claim")
+
+
+def known_names(values: Iterable[object]) -> frozenset[str]:
+    """The names in any of these texts, links and relations."""
+    names: set[str] = set()
+    for value in values:
+        if isinstance(value, str):
+            names |= names_in(value)
+        else:
+            symbols = getattr(value, "symbols", None) or getattr(value, "free_symbols", ())
+            names.update(symbol(x.name).name for x in symbols)
+    return frozenset(names)
+
+
+def _read(value: object, names: frozenset[str]) -> tuple[list[Relation], list[Relation]]:
+    """The relations that are stated, and those that are given, as in `x < 2x for x > 0`."""
     if isinstance(value, Relation):
-        return [value]
+        return [value], []
     if isinstance(value, str):
-        return _parse(value)
+        try:
+            stated, given = Reader(value, names).relations()
+            return list(map(_checked, stated)), list(map(_checked, given))
+        except RecursionError:
+            raise TooLarge(f"a formula may be nested {MAX_DEPTH} deep. Split the link.") from None
     if isinstance(value, sympy.And):
-        return [relation for part in value.args for relation in read_relations(part)]
+        return [relation for part in value.args for relation in read_relations(part)], []
     if isinstance(value, sympy.Rel) and value.rel_op in SIGNS:
-        return [Relation(_checked(value.lhs), value.rel_op, _checked(value.rhs))]
+        return [_checked(Relation(value.lhs, value.rel_op, value.rhs))], []
     if value is sympy.true or value is sympy.false:  # sympy settled it from the symbols' assumptions.
-        return [Relation(ZERO, "==" if value else "!=", ZERO)]
+        return [Relation(ZERO, "==" if value else "!=", ZERO)], []
     hint = " Between sympy expressions, write sympy.Eq(a, b) for a == b." if isinstance(value, bool) else ""
     raise InputError(f"expected a relation such as 'q >= 2*d', as text or from sympy, not {value!r}.{hint}")
 
 
-def _listed(value: object) -> list[object]:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+def as_list(value: object) -> list[object]:
+    if isinstance(value, str):
+        return [value] if value.strip() else []
+    return list(value) if isinstance(value, Iterable) else [value]
 
 
-def _symbol(name: str) -> Expr:
-    return sympy.Symbol(_ALIASES.get(name, name))
-
-
-def _assumed(symbol: Expr, plain: Expr) -> list[Relation]:
+def _assumed(x: Expr, plain: Expr) -> list[Relation]:
     """The hypothesis in a symbol's sign. An assumption that no hypothesis can say is refused, not dropped."""
-    sign = next((key for key in _ASSUMPTIONS if getattr(symbol, f"is_{key}")), None)
-    kept = {key: True for key in (sign, "integer" if symbol.is_integer else "real") if key}
+    sign = next((key for key in _ASSUMPTIONS if getattr(x, f"is_{key}")), None)
+    kept = {key: True for key in (sign, "integer" if x.is_integer else "real") if key}
     understood = sympy.Symbol("x", **kept).assumptions0
-    if isinstance(symbol, sympy.Dummy) or not symbol.assumptions0.items() <= understood.items():
-        raise InputError(f"{symbol} must be a named symbol, real or integer, with at most its sign assumed")
+    if isinstance(x, sympy.Dummy) or not x.assumptions0.items() <= understood.items():
+        raise InputError(f"{x} must be a named symbol, real or integer, with at most its sign assumed")
     return [Relation(plain, _ASSUMPTIONS[sign], ZERO)] if sign else []
 
 
-def _checked(expr: Expr) -> Expr:
-    expr = substitute(expr, {sympy.E: sympy.exp(1, evaluate=False)})
-    pending = [(expr, 0)]
-    for term, depth in pending:
-        if term.is_Float:
-            raise InputError(f"{term} is a float, and may be rounded. Use sympy.Rational, or write text")
-        if not isinstance(term, _ALLOWED):
-            raise InputError(f"cannot reason about {term}: a formula may use {_GRAMMAR}")
-        if depth > MAX_DEPTH or len(pending) > MAX_NODES:
-            raise TooLarge(f"a formula may have {MAX_NODES} parts, nested {MAX_DEPTH} deep. Split the link.")
-        pending += [(arg, depth + 1) for arg in term.args]
-    return expr
-
-
-def _parse(text: str) -> list[Relation]:
-    source = re.sub(r"(?<![<>=!])=(?!=)", "==", " ".join(text.translate(_SPELLING).split()))
-    source = _POWER.sub(lambda power: f"**({power[0].translate(_RAISED)})", source)
-    # Python would read qⁿ as the name qn, and drop whatever follows a #.
-    if stray := next((c for c in source if c == "#" or unicodedata.category(c) == "Lm"), None):
-        raise InputError(f"cannot read {stray!r} in {text!r}. Write powers as q^n, and names as p_m")
-    try:
-        return list(_relations(ast.parse(source, mode="eval").body, source))
-    except SyntaxError:
-        raise InputError(
-            f"cannot read {text!r}. Write a relation such as 'q >= 2*d^2', with every *"
-        ) from None
-    except RecursionError:
-        raise TooLarge(f"a formula may be nested {MAX_DEPTH} deep. Split the link.") from None
-
-
-def _relations(node: ast.expr, source: str) -> Iterator[Relation]:
-    match node:
-        case ast.Tuple(elts=parts) | ast.BoolOp(op=ast.And(), values=parts):
-            for part in parts:
-                yield from _relations(part, source)
-        case ast.Compare() if all(type(op) in _COMPARISONS for op in node.ops):
-            sides = [_checked(_formula(side, source)) for side in (node.left, *node.comparators)]
-            for op, (left, right) in zip(node.ops, pairwise(sides), strict=True):
-                yield Relation(left, _COMPARISONS[type(op)], right)
-        case _:
-            raise InputError(f"{ast.unparse(node)!r} is not a relation: use one of < <= = != >= >")
-
-
-def _formula(node: ast.expr, source: str) -> Expr:
-    match node:
-        case ast.Name(id=name):
-            return _symbol(name)
-        case ast.Constant(value=value) if type(value) in (int, float):
-            written = Decimal(value if type(value) is int else ast.get_source_segment(source, node) or "")
-            if abs(written.adjusted()) > MAX_DIGITS:
-                raise TooLarge(f"a number in a formula may have {MAX_DIGITS} digits.")
-            return sympy.Rational(*Fraction(written).as_integer_ratio())
-        case ast.UnaryOp(op=ast.UAdd()):
-            return _formula(node.operand, source)
-        case ast.UnaryOp(op=ast.USub()):
-            operand = _formula(node.operand, source)
-            return -operand if operand.is_Rational else sympy.Mul(-1, operand, evaluate=False)
-        case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult() | ast.Div() | ast.Pow()):
-            return _combine(_formula(node.left, source), node.op, _formula(node.right, source))
-        case ast.Call(func=ast.Name(id=name), keywords=[]):
-            args = [_formula(arg, source) for arg in node.args]
-            if name.lower() in _UNARY and len(args) == 1:
-                return _UNARY[name.lower()](*args, evaluate=False)
-            if name == "sqrt" and len(args) == 1:
-                return sympy.Pow(*args, sympy.S.Half, evaluate=False)
-            if name.lower() in _EXTREMES and len(args) > 1:
-                return _EXTREMES[name.lower()](*args, evaluate=False)
-    raise InputError(f"cannot read {ast.unparse(node)!r}: a formula may use {_GRAMMAR}, with every * written")
-
-
-def _combine(a: Expr, op: ast.operator, b: Expr) -> Expr:
-    if isinstance(op, ast.Pow):
-        return sympy.Pow(a, b, evaluate=False)
-    if isinstance(op, ast.Add | ast.Sub):
-        term = b if isinstance(op, ast.Add) else sympy.Mul(-1, b, evaluate=False)
-        return sympy.Add(*sympy.Add.make_args(a), term, evaluate=False)
-    if isinstance(op, ast.Div):
-        if a.is_Rational and b.is_Rational and b != 0:
-            return a / b
-        b = sympy.Pow(b, -1, evaluate=False)
-    return sympy.Mul(*sympy.Mul.make_args(a), b, evaluate=False)
+def _checked(relation: Relation) -> Relation:
+    relation = relation.put({sympy.E: sympy.exp(1, evaluate=False)})
+    for side in (relation.left, relation.right):
+        pending = [(side, 0)]
+        for term, depth in pending:
+            if term.is_Float:
+                raise InputError(f"{term} is a float, and may be rounded. Use sympy.Rational, or write text")
+            if not isinstance(term, _PARTS):
+                raise InputError(f"cannot reason about {term}: a formula may use {ALLOWED}")
+            if depth > MAX_DEPTH or len(pending) > MAX_NODES:
+                raise TooLarge(
+                    f"a formula may have {MAX_NODES} parts, nested {MAX_DEPTH} deep. Split the link."
+                )
+            pending += [(arg, depth + 1) for arg in term.args]
+    return relation

@@ -129,7 +129,8 @@ def evaluated(expr: Expr) -> Expr:
 
 
 def minus(a: Expr, b: Expr) -> Expr:
-    return a if b == 0 else sympy.Add(a, sympy.Mul(-1, b, evaluate=False), evaluate=False)
+    negative = sympy.Mul(-1, b, evaluate=False)
+    return a if b == 0 else negative if a == 0 else sympy.Add(a, negative, evaluate=False)
 
 
 def domain(relations: Iterable[Relation], *, necessary: bool = False) -> Iterator[Relation]:

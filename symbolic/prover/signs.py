@@ -7,12 +7,14 @@ side of 1. A linear program suggests the sum; exact expansion decides whether it
 
 import math
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 import sympy
 from scipy.optimize import linprog
 
+from symbolic.prover.points import folded, satisfies
 from symbolic.prover.relations import SIGNS, ZERO, Expr, Link, Relation, domain, minus, substitute
 
 MAX_DEGREE = 24
@@ -64,15 +66,26 @@ class _GiveUp(Exception):
 
 def certify(link: Link) -> Lines | None:
     """Lines that show the statement to be defined and true wherever the hypotheses hold, if any are found."""
+    if not link.statement.symbols:
+        return _by_evaluation(link.statement)
+    statement = folded(link.statement)
     try:
         signs = _Signs(link)
-        lines = signs.relation(link.statement, spelled=True)
-        conditions = [signs.relation(condition) for condition in dict.fromkeys(domain([link.statement]))]
+        lines = signs.relation(statement, spelled=True)
+        conditions = [signs.relation(condition) for condition in dict.fromkeys(domain([statement]))]
     except _GiveUp:
         return None
     for shown in conditions:
         lines = None if lines is None or shown is None else lines + shown
     return None if lines is None else tuple(dict.fromkeys(lines + signs.background))
+
+
+def _by_evaluation(relation: Relation) -> Lines | None:
+    r = relation.ascending()
+    gap = minus(r.right, r.left)
+    form = folded(Relation(gap, "==", ZERO)).left
+    line = Line(gap, form if form.is_Rational else None, r.relation.replace("<", ">"), "by evaluation")
+    return (line,) if satisfies((relation,), {}) else None
 
 
 class _Signs:
@@ -199,13 +212,15 @@ class _Signs:
         if quoted and not strict:
             return quoted[0]
         form = sympy.Add(*(_product(weight, product) for weight, product in terms), evaluate=False)
+        if set(form.args) == set((sign * polynomial).args):  # Only the order of the terms is new.
+            form = sign * polynomial
         line = Line(self._shown(sign * polynomial), self._shown(form), ">" if strict else ">=")
         used = [line for _, product in terms for fact in product for line in fact.lines]
         return _Sign(sign, strict, (line, *used))
 
     def _define(self, hypothesis: Relation) -> bool:
         """Take `x = formula` as the meaning of x, where that cannot be circular."""
-        x, formula = hypothesis.left, hypothesis.right
+        x, formula = hypothesis.left, folded(hypothesis).right
         if hypothesis.relation != "==" or not x.is_Symbol or x in self.definitions:
             return False
         if formula.has(x, *self.definitions):
@@ -215,7 +230,7 @@ class _Signs:
         return True
 
     def _assume(self, hypothesis: Relation) -> None:
-        h = hypothesis.ascending()
+        h = folded(hypothesis).ascending()
         top, bottom = sympy.cancel(self._flat(minus(h.right, h.left))).as_numer_denom()
         below = self.sign(bottom)
         if h.relation == "!=" or below is None or not below.strict:
@@ -304,6 +319,7 @@ class _Signs:
         return expr
 
 
+@lru_cache(4096)
 def _factored(expr: Expr) -> tuple[Expr, list[tuple[Expr, int]]]:
     """A rational function as a constant and its irreducible factors, with their powers."""
     top, bottom = sympy.cancel(expr).as_numer_denom()
@@ -345,7 +361,10 @@ def _times(constant: Expr, factors: list[Expr]) -> Expr:
 def _nonnegative_sum(
     polynomial: Expr, facts: list[_Fact], multiplied: int
 ) -> tuple[int, list[tuple[Expr, tuple[_Fact, ...]]]] | None:
-    """± the polynomial as a positive combination of `facts`, and of products of the first `multiplied`."""
+    """± the polynomial as a positive combination of products of `facts`.
+
+    A product has up to three factors, of which at most one comes after the first `multiplied` facts.
+    """
     ring, (target, *rows) = sympy.sring([polynomial, *(f.polynomial for f in facts)], domain=sympy.QQ)
     degrees = [max(map(sum, p), default=0) for p in (*rows, target)]
     limit = max(degrees[-1], *degrees[:multiplied], 2)
@@ -353,6 +372,9 @@ def _nonnegative_sum(
     for length in (2, 3):
         if math.comb(multiplied + length - 1, length) <= MAX_PRODUCTS:
             products += combinations_with_replacement(range(multiplied), length)
+            if math.comb(multiplied + length - 2, length - 1) * (len(facts) - multiplied) <= MAX_PRODUCTS:
+                heads = combinations_with_replacement(range(multiplied), length - 1)
+                products += [(*head, i) for head in heads for i in range(multiplied, len(facts))]
     products = [product for product in products if sum(degrees[i] for i in product) <= limit]
     columns = [math.prod((rows[i] for i in product), start=ring.one) for product in products]
     index = {m: i for i, m in enumerate(dict.fromkeys(m for p in (target, *columns) for m in p))}

@@ -6,26 +6,39 @@ A logarithm, or a power with a symbolic exponent, is an unknown real number of w
 
 import math
 import operator
+from bisect import insort
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
+from decimal import Context
 from fractions import Fraction
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any, TypeAlias
 
 import sympy
 import z3
+from flint import fmpz
 
-from exact.rationals import digits
-from symbolic.prover.points import Undefined, Unsettled, enclosure, value
+from exact.rationals import digits, fraction
+from symbolic.prover.points import Undefined, Unsettled, enclosure, folded, value
 from symbolic.prover.relations import Expr, Link, Relation, domain
 
 Term: TypeAlias = Any
 
-RLIMITS = {"general": 8_000, "logarithms": 400_000, "nlsat": 50_000}
-"""z3's own count of work, which unlike seconds is the same on every machine. On dense polynomials a unit
-costs more the longer z3 runs, so only the many case splits that logarithms bring are given long."""
+RLIMITS = {
+    "rational": {"general": 8_000, "nlsat": 1_000_000},
+    "logarithms": {"general": 400_000, "nlsat": 50_000},
+    "refined": {"general": 30_000},
+}
+"""For each kind of problem, the engines to try and their limits in z3's own count of work, which unlike seconds
+is the same on every machine. The general engine is quick on the case splits that logarithms bring, and knows
+integers. nlsat is complete over the reals."""
 
+TIMEOUT = 10_000
+"""In milliseconds. On very long numbers one unit of work can take minutes."""
+
+MAX_LOG = Fraction(5000)
 MAX_DEGREE = 12
 MAX_MONOMIALS = 500
 """Past these, one unit of that work can take z3 minutes. A longer product is left an unknown."""
@@ -40,7 +53,10 @@ class Solver:
     """One link, translated."""
 
     def __init__(self, link: Link) -> None:
+        link = replace(link, statement=folded(link.statement), hypotheses=tuple(map(folded, link.hypotheses)))
         self.link = link
+        self.model: Term = None
+        self.anchors: dict[Expr, list[Fraction]] = {}
         self.context = z3.Context()
         self.terms: dict[Expr, Term] = {}
         self.logs: dict[Expr, Term] = {}
@@ -61,7 +77,7 @@ class Solver:
     def refutation(self) -> tuple[bool, dict[Expr, Fraction] | None]:
         """Whether a point against the link is impossible; if not, perhaps such a point."""
         answer = self._solve(z3.Not(self.goal))
-        if answer == (False, None):
+        if answer == (False, None) and not self.anchors:
             # The laws of log hang on signs. Settling those one by one spares the main search its case splits.
             for condition in self.conditions:
                 if self._solve(z3.Not(condition))[0]:
@@ -69,24 +85,60 @@ class Solver:
             answer = self._solve(z3.Not(self.goal))
         return answer
 
+    def refine(self, digits: int) -> bool:
+        """Bound each logarithm more closely near the last solution. False if there is nothing to add.
+
+        The logarithm is concave, so it lies below its tangents and above its chords.
+        """
+        before = len(self.laws)
+        for expr, log in self.logs.items():
+            x, at, claimed = self._term(expr), self._value(self._term(expr)), self._value(log)
+            if not expr.free_symbols or at <= 0:
+                continue
+            if expr not in self.anchors:
+                self.laws.append(z3.Implies(x > 0, z3.Or(x == 1, z3.And(log < x - 1, x * log > x - 1))))
+            anchors = self.anchors.setdefault(expr, [Fraction(1)])
+            # Where the solution is, and where its logarithm would be right.
+            wanted = rounded(max(-MAX_LOG, min(claimed, MAX_LOG)), digits + 3)
+            wanted = enclosure(value(sympy.exp(sympy.Rational(wanted), evaluate=False), {}))[0]
+            for a in (rounded(at, digits), rounded(wanted, digits)):
+                if a not in anchors:
+                    insort(anchors, a)
+                    self._bound_near(x, log, anchors, a)
+        return len(self.laws) > before
+
+    def _bound_near(self, x: Term, log: Term, anchors: list[Fraction], anchor: Fraction) -> None:
+        def bounds(a: Fraction) -> list[Term]:
+            return [self._number(y) for y in (a, *_log_enclosure(sympy.Rational(a)))]
+
+        a, low, high = bounds(anchor)
+        self.laws += [z3.Implies(x > 0, log <= high + x / a - 1), z3.Implies(x >= a, log >= low)]
+        place = anchors.index(anchor)
+        for (a, low, _), (b, next_low, _) in pairwise(map(bounds, anchors[max(place - 1, 0) : place + 2])):
+            self.laws.append(
+                z3.Implies(z3.And(a <= x, x <= b), log >= low + (x - a) * ((next_low - low) / (b - a)))
+            )
+
     def contradictory(self) -> bool:
         return self._solve()[0]
 
     def _solve(self, *extra: Term) -> tuple[bool, dict[Expr, Fraction] | None]:
-        # The general engine is quick on case splits and knows integers; nlsat is complete over the reals.
-        for engine in ("logarithms" if self.logs else "general", "nlsat"):
+        kind = "refined" if self.anchors else "logarithms" if self.logs else "rational"
+        for engine, rlimit in RLIMITS[kind].items():
             if engine == "nlsat":
                 solver = z3.Tactic("qfnra-nlsat", self.context).solver()
             else:
                 solver = z3.SimpleSolver(self.context)
                 solver.add(*(x == z3.ToReal(z3.FreshInt(ctx=self.context)) for x in self.whole))
-            solver.set(rlimit=RLIMITS[engine], ctrl_c=False)  # z3 would take Ctrl-C for an undecided link.
+            # z3 would take Ctrl-C for an undecided link.
+            solver.set(rlimit=rlimit, timeout=TIMEOUT, ctrl_c=False)
             solver.add(*self.laws, *self.given, *extra)
             answer = self._check(solver)
             if answer == z3.unsat:
                 return True, None
             if answer == z3.sat:
-                return False, {x: self._value(solver.model(), x) for x in self.link.symbols}
+                self.model = solver.model()
+                return False, {x: self._value(self._term(x)) for x in self.link.symbols}
         return False, None
 
     def _check(self, solver: Term) -> Term:
@@ -98,9 +150,10 @@ class Solver:
                 self.context.interrupt()
                 raise
 
-    def _value(self, model: Term, symbol: Expr) -> Fraction:
-        x = model.eval(self._term(symbol), model_completion=True)
-        return Fraction((x.approx(20) if z3.is_algebraic_value(x) else x).as_fraction())
+    def _value(self, term: Term) -> Fraction:
+        x = self.model.eval(term, model_completion=True)
+        x = x.approx(20) if z3.is_algebraic_value(x) else x
+        return fraction(*(fmpz(part.as_string()) for part in (x.numerator(), x.denominator())))
 
     def _relation(self, relation: Relation) -> Term:
         return _COMPARE[relation.relation](self._term(relation.left), self._term(relation.right))
@@ -114,11 +167,11 @@ class Solver:
     def _term(self, expr: Expr) -> Term:
         if expr not in self.terms:
             self.terms[expr] = self._translate(expr)
-            if not expr.free_symbols and (isinstance(expr, sympy.log) or _transcendental(expr)):
+            if not expr.free_symbols and (expr.is_Pow or isinstance(expr, sympy.exp)):
                 with suppress(Undefined, Unsettled):
                     low, high = map(self._number, enclosure(value(expr, {}, precision=64)))
                     self.laws += [low <= self.terms[expr], self.terms[expr] <= high]
-            if _transcendental(expr):
+            if _through_logarithm(expr):
                 self._log(expr)
                 self.compared += [expr.base, expr] if expr.is_Pow else [expr]
         return self.terms[expr]
@@ -155,9 +208,7 @@ class Solver:
 
     def _power(self, base: Expr, exponent: Expr) -> Term:
         b, x = self._term(base), self._unknown()
-        if exponent.is_Rational and not _too_long(
-            base, max(abs(exponent.p) * max(_degree(base), 1), exponent.q)
-        ):
+        if _is_short_power(base, exponent):
             power = math.prod([b] * abs(exponent.p), start=self._number(1))
             if exponent.is_Integer and exponent >= 0:
                 return power
@@ -171,7 +222,7 @@ class Solver:
         if exponent.is_Integer and exponent.is_even:
             self.laws.append(x >= 0)
         if exponent.is_Add:
-            parts = [self._term(sympy.Pow(base, _folded(e), evaluate=False)) for e in exponent.args]
+            parts = [self._term(sympy.Pow(base, e, evaluate=False)) for e in exponent.args]
             self.laws.append(z3.Implies(b > 0, x == math.prod(parts)))
         return x
 
@@ -184,18 +235,27 @@ class Solver:
         self.conditions += [x > 0, x > 1, x < 1]
         law = z3.And((x > 1) == (log > 0), (x < 1) == (log < 0))
         self.laws.append(z3.Implies(x > 0, law))
+        if not expr.free_symbols:
+            with suppress(Undefined, Unsettled):
+                low, high = map(self._number, _log_enclosure(expr))
+                self.laws += [low <= log, log <= high]
         if expr.is_Mul:
             positive = z3.And(*(self._term(arg) > 0 for arg in expr.args))
             self.laws.append(z3.Implies(positive, log == sum(map(self._log, expr.args))))
-        elif expr.is_Rational and expr > 0 and not expr.is_Integer:
-            top, bottom = map(self._log, expr.as_numer_denom())
-            self.laws.append(log == top - bottom)
+        elif expr.is_Rational and expr > 0:
+            primes = sympy.factorrat(expr, limit=100, use_rho=False, use_pm1=False)
+            self.laws.append(log == sum(int(n) * self._log(sympy.Integer(p)) for p, n in primes.items()))
         elif expr.is_Pow:
             rule = log == self._term(expr.exp) * self._log(expr.base)
             self.laws.append(z3.Implies(self._term(expr.base) > 0, rule))
         elif isinstance(expr, sympy.exp):
             self.laws.append(log == self._term(expr.args[0]))
         return log
+
+
+def rounded(x: Fraction, digits: int) -> Fraction:
+    """To so many significant digits."""
+    return Fraction(Context(digits).divide(*x.as_integer_ratio()))
 
 
 def _too_long(expr: Expr, degree: int) -> bool:
@@ -215,10 +275,16 @@ def _degree(expr: Expr) -> int:
     return int(not expr.is_Rational)
 
 
-def _transcendental(expr: Expr) -> bool:
-    return isinstance(expr, sympy.exp) or (expr.is_Pow and not expr.exp.is_Rational)
+def _through_logarithm(expr: Expr) -> bool:
+    """Whether z3 knows the term only through its logarithm."""
+    return isinstance(expr, sympy.exp) or (expr.is_Pow and not _is_short_power(expr.base, expr.exp))
 
 
-def _folded(expr: Expr) -> Expr:
-    """−1·1 as the number −1."""
-    return sympy.Mul(*expr.args) if expr.is_Mul and all(arg.is_Rational for arg in expr.args) else expr
+def _is_short_power(base: Expr, exponent: Expr) -> bool:
+    if not exponent.is_Rational:
+        return False
+    return not _too_long(base, max(abs(exponent.p) * max(_degree(base), 1), exponent.q))
+
+
+def _log_enclosure(constant: Expr) -> tuple[Fraction, Fraction]:
+    return enclosure(value(sympy.log(constant, evaluate=False), {}, precision=64))

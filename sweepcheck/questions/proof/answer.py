@@ -1,9 +1,11 @@
 """The proof of Theorem 8.1, derived link by link, and the prover for links of your own."""
 
+import io
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
+from pathlib import Path
 from typing import SupportsIndex
 
 from exact.budget import Limits
@@ -12,9 +14,10 @@ from sweepcheck.chains import inputs
 from sweepcheck.questions.proof import data  # noqa: F401  It tells `to_data` how to write these results.
 from symbolic.proof import arguments, lemmas
 from symbolic.proof.derivation import Derivation, derivation
-from symbolic.prover import decide as prover
 from symbolic.prover import relations
-from symbolic.prover.reading import read_link, read_relations
+from symbolic.prover.decide import ChainProof, Proof, prove_chain, prove_link
+from symbolic.prover.reading import as_list, known_names, read_chain, read_link, require_integers_occur
+from symbolic.prover.worksheet import Worksheet, prove_lines
 
 
 class Link(relations.Link):
@@ -36,30 +39,41 @@ class Link(relations.Link):
         super().__init__(**vars(read_link(statement, hypotheses, name, reason, integers)))
 
 
-def prove(
-    claim: object, hypotheses: object = (), *, integers: object = ()
-) -> prover.Proof | prover.ChainProof:
-    """Decide a link for all values of its symbols: `proved`, `refuted` with values, or `undecided`.
+def prove(claim: object, hypotheses: object = (), *, integers: object = ()) -> Proof | ChainProof | Worksheet:
+    """Decide a claim for all values of its symbols: `proved`, `refuted` with values, or `undecided`.
 
-    `claim` is a Link or a relation. A list of them, or text such as `"a <= b <= c"`, is a chain. `hypotheses`
-    and `integers` are added to those of every link.
+    `claim` is a Link or a relation. A list of them, or text such as `"a <= b <= c"`, is a chain. A Path or an
+    open text file has a claim on each line. `hypotheses` and `integers` are added to those of every link.
     """
-    shared = read_link("0 = 0", hypotheses, integers=integers)
+    given, whole = as_list(hypotheses), as_list(integers)
+    if isinstance(claim, os.PathLike | io.TextIOBase):
+        return prove_lines(_text(claim), given, whole)
     listed = isinstance(claim, Iterable) and not isinstance(claim, str)
+    items = as_list(claim) if listed else [claim]
+    names = known_names([*items, *given])
     links: list[relations.Link] = []
-    for item in claim if listed else [claim]:  # type: ignore[attr-defined]
-        for link in [item] if isinstance(item, relations.Link) else _chained(item):
-            if link.kind == "probabilistic":
-                raise InputError(f"link {link.name} is about the chain, not algebra: `derive` checks it")
-            given = tuple(dict.fromkeys(link.hypotheses + shared.hypotheses))
-            plain = relations.Link(**vars(link))
-            links.append(replace(plain, hypotheses=given, integers=link.integers | shared.integers))
-    # A misspelt name would leave its symbol real, and a true claim would be refuted at a fraction.
-    if strays := {x for link in links for x in link.integers} - {x for link in links for x in link.symbols}:
-        raise InputError(f"`integers` names {min(map(str, strays))}, which does not occur in the claim")
+    for item in items:
+        if not isinstance(item, relations.Link):
+            links += read_chain(item, given, whole, names)
+        elif item.kind == "probabilistic":
+            raise InputError(f"link {item.name} is about the chain, not algebra: `derive` proves it")
+        else:
+            (link,) = read_chain(item.statement, [*item.hypotheses, *given], [*item.integers, *whole], names)
+            links.append(replace(link, name=item.name, reason=item.reason))
+    require_integers_occur(links)
     if len(links) == 1 and not listed:
-        return prover.prove_link(links[0])
-    return prover.prove_chain([replace(link, name=link.name or str(n)) for n, link in enumerate(links, 1)])
+        return prove_link(links[0])
+    return prove_chain([replace(link, name=link.name or str(n)) for n, link in enumerate(links, 1)])
+
+
+def _text(file: os.PathLike[str] | io.TextIOBase) -> str:
+    try:
+        text = file.read() if isinstance(file, io.TextIOBase) else Path(file).read_text("utf-8")
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError("the file of claims is not UTF-8 text. Save it as UTF-8") from None
+    return text.removeprefix("\ufeff")
 
 
 def derive(
@@ -99,13 +113,3 @@ def derive(
     progress("Rocq is checking the proof" if formal else "solving the recurrence")
     checked = lemmas.check() if formal else None
     return replace(derivation(argument, values, progress, checked), full=full)
-
-
-def _chained(claim: object) -> list[relations.Link]:
-    """As a chain, `x > 0, y > 0` would also claim 0 ≥ y, and be refuted where it is true."""
-    stated = read_relations(claim)
-    if any(a.right != b.left for a, b in pairwise(stated)):
-        raise InputError(
-            f"{', '.join(map(str, stated))} are separate claims: prove each alone, or list a chain's links"
-        )
-    return [read_link(relation) for relation in stated]

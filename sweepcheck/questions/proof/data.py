@@ -5,7 +5,7 @@ from typing import Any
 from sweepcheck.output.data import to_data
 from sweepcheck.output.maths import relation
 from sweepcheck.questions.proof.page import certificate_line
-from symbolic.prover.decide import Proof
+from symbolic.prover.decide import ChainProof, Proof
 from symbolic.prover.relations import Link, Relation
 from symbolic.prover.signs import Line
 
@@ -48,4 +48,9 @@ def _(link: Link) -> Any:
 def _(proof: Proof) -> Any:
     fields = {key: value for key, value in vars(proof).items() if key != "link"}
     fields["needs"] = [{"hypothesis": hypothesis, "countermodel": found} for hypothesis, found in proof.needs]
-    return to_data(proof.link) | to_data({**fields, "by": proof.by})
+    return to_data(proof.link) | to_data({**fields, "by": proof.by, "values": proof.values})
+
+
+@to_data.register
+def _(chain: ChainProof) -> Any:
+    return to_data({**vars(chain), "values": chain.values})

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from sweepcheck.output.maths import COMMA, equals, formula, name, number, relation
-from sweepcheck.output.page import RELATIONS, Heading, Items, Math, Page, Sentence, paragraph
+from sweepcheck.output.page import RELATIONS, Heading, Items, Math, Page, Paragraph, Sentence, paragraph
 from sweepcheck.output.words import Style
 from symbolic.prover.decide import ChainProof, Countermodel, Proof
+from symbolic.prover.notation import NAMES
 from symbolic.prover.relations import ZERO, Link, Relation
 from symbolic.prover.signs import Line
+from symbolic.prover.worksheet import Worksheet
 
 _PROVERS = {
     ("rocq",): " in Rocq",
@@ -22,7 +24,7 @@ def link_page(link: Link, style: Style) -> Page:
     blocks: Page = [relation(link.statement)]
     if link.hypotheses:
         blocks.append(paragraph("Given ", *listed(link.hypotheses), "."))
-    return [*blocks, paragraph(link.reason)] if link.reason else blocks
+    return [*blocks, paragraph(link.reason)] if link.reason else blocks + _integers([link])
 
 
 def proof_page(proof: Proof, style: Style) -> Page:
@@ -30,10 +32,7 @@ def proof_page(proof: Proof, style: Style) -> Page:
     blocks: Page = [Heading(f"{title}: {verdict(proof)}", 3), *link_page(proof.link, style)]
     if proof.lemma:
         blocks.append(paragraph(f"The lemma is {proof.lemma}."))
-    if proof.note:
-        blocks.append(paragraph(proof.note))
-    if proof.countermodel:
-        blocks.append(paragraph("It fails at ", *failure(proof.countermodel, style)))
+    blocks += map(Paragraph, _remarks(proof, style))
     if proof.certificate is not None:
         lines = [certificate_line(line) for line in proof.certificate if line.hypothesis is None]
         blocks += [paragraph("Certificate:"), Items(lines or [["a hypothesis"]])]
@@ -43,13 +42,55 @@ def proof_page(proof: Proof, style: Style) -> Page:
 
 
 def chain_page(chain: ChainProof, style: Style) -> Page:
+    first = next((proof.name for proof in chain.links if proof.status == "refuted"), None)
     opening = {
         "proved": "The chain is proved, and gives",
-        "refuted": "A link is false, so the chain does not show that",
+        "refuted": f"Link {first} is false, so the chain does not show that",
     }.get(chain.status, "It is undecided whether the chain shows that")
     blocks: Page = [paragraph(opening), *link_page(chain.conclusion, style)]
     blocks += [paragraph(chain.note)] if chain.note else []
     return blocks + [block for proof in chain.links for block in proof_page(proof, style)]
+
+
+def worksheet_page(sheet: Worksheet, style: Style) -> Page:
+    answer = {
+        "proved": "Every line is proved.",
+        "refuted": f"Line {sheet.line} is the first that fails.",
+    }.get(sheet.status, f"No line is refuted. Line {sheet.line} is the first that is undecided.")
+    items: list[Sentence] = []
+    given: tuple[Relation, ...] = ()
+    for chain in sheet.chains:
+        for proof in chain.links:
+            if proof.link.hypotheses != given:
+                given = proof.link.hypotheses
+                items.append(["Given ", *(listed(given) or ["nothing"]), ":"])
+            line: Sentence = [f"Line {proof.name} [{proof.status}]  ", relation(proof.link.statement), "."]
+            items.append([*line, *(part for said in _remarks(proof, style) for part in (" ", *said))])
+        if chain.note:
+            items.append([chain.note])
+        elif len(chain.links) > 1 and chain.status == "proved":
+            items.append(["So ", relation(chain.conclusion.statement), "."])
+    links = [proof.link for chain in sheet.chains for proof in chain.links]
+    return [paragraph(answer), Items(items), *_integers(links)]
+
+
+def _remarks(proof: Proof, style: Style) -> list[Sentence]:
+    """Why a link is not proved, and any name that may have been meant otherwise."""
+    remarks: list[Sentence] = [[proof.note]] if proof.note else []
+    remarks += [["It fails at ", *failure(proof.countermodel, style)]] if proof.countermodel else []
+    for text in map(str, proof.link.symbols) if proof.status in ("refuted", "undecided") else ():
+        if text in ("e", "pi", "π"):
+            remarks.append(
+                [f"Here {text} is an unknown." + " For the exponential, write exp(x)." * (text == "e")]
+            )
+        elif text.isalpha() and len(text) > 1 and text not in NAMES and proof.link.kind == "algebraic":
+            remarks.append([f"{text} was read as one name. For a product, write *."])
+    return remarks
+
+
+def _integers(links: Iterable[Link]) -> Page:
+    whole = sorted({str(x) for link in links for x in link.symbols if x in link.integers})
+    return [paragraph("Integers: ", COMMA.join([name(x) for x in whole]), ".")] if whole else []
 
 
 def listed(relations: Iterable[Relation]) -> list[str | Math]:

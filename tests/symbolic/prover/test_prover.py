@@ -1,16 +1,18 @@
 from fractions import Fraction
 from itertools import product
 
+import mpmath
 import pytest
 import sympy
+from claims import relations
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exact.errors import InputError, TooLarge
-from symbolic.prover.decide import prove_chain, prove_link, refutes
+from exact.errors import InputError
+from symbolic.prover.decide import _ask, prove_chain, prove_link, refutes
 from symbolic.prover.points import Undefined, enclosure, value
 from symbolic.prover.reading import read_link
-from symbolic.prover.relations import evaluated
+from symbolic.prover.relations import SIGNS, evaluated
 from symbolic.prover.signs import certify
 from symbolic.prover.smt import Solver
 
@@ -84,6 +86,12 @@ def test_a_term_that_may_be_undefined_refutes(statement, hypotheses, why):
         ("x < 1234567.5", "x^2 < 1234568^2"),
         ("x + 1e-40 <= x", ()),
         ("log(2) > 0.6932", ()),
+        ("3^90 < 2^100", ()),
+        ("log(x) < 20", "x > 0"),
+        ("log(x) < 20", "0 < x < 10^9"),
+        ("log(x) > -50", "x > 0"),
+        ("log(log(x)) < 5", "x > 1"),
+        ("log(x) + log(y) < 100", "x > y > 1"),
     ],
 )
 def test_refuting_values_hold_up_in_sympy(statement, hypotheses):
@@ -131,48 +139,54 @@ def test_sympy_assumptions_become_hypotheses():
 
 
 @pytest.mark.parametrize(
-    ("statement", "message"),
+    ("statement", "hypotheses"),
     [
-        ("2d <= q", r"every \*"),
-        ("x + 1", "not a relation"),
-        ("sin(x) <= 1", "may use"),
-        ("x.real > 0", "may use"),
-        ("'x' > 0", "may use"),
-        ("", "cannot read"),
-        ("qⁿ > 0", "Write powers"),
-        ("q²ᵐ > 0", "cannot read"),
-        ("qᵐ² > 0", "cannot read"),
-        ("pₘ > 0", "names as p_m"),
-        ("x > 0 # + 1", "cannot read"),
-        ("0 < x < 1", "one relation"),
-        (x <= 0.1, "float"),
-        (x <= sympy.pi, "cannot reason"),
-        (x == y, "sympy.Eq"),
-        (sympy.Symbol("n", even=True) <= x, "at most its sign"),
+        ("2^30 > 1000", ()),
+        ("2^(10^9) > 1000", ()),
+        ("2^100 x^2 >= 3^50 x^2", ()),
+        ("x^(1 + 1) >= 0", ()),
+        ("x^30 > 1000", "x >= 2"),
+        ("ceil(log(8)/log(2)) <= 3", ()),
+        ("x*floor(log(1000, 10)) = 3x", ()),
+        ("ceil(log(x, 2)) <= 3", "0 < x <= 8"),
+        ("2^log(3, 2) = 3", ()),
+        ("2^(1/2) = 8^(1/6)", ()),
+        ("log(1 + 1e-200) > 0", ()),
+        ("log(x)/log(3) <= 2", "0 < x <= 9"),
+        ("log(x) < 20", "0 < x < 10^8"),
+        ("log(x) < sqrt(x)", "x > 0"),
+        ("log(1 + x) >= x/(1 + x)", "x > -1"),
+        ("exp(x) > 2x", ()),
+        ("(a^2 + b^2 + c^2)^2 >= 3(a^3 b + b^3 c + c^3 a)", "a, b, c > 0"),
     ],
 )
-def test_what_cannot_be_read_is_refused(statement, message):
-    with pytest.raises(InputError, match=message):
-        read_link(statement)
-
-
-def test_superscripts_are_one_exponent():
-    assert decide("2²³ = 8388608").status == "proved"
-    assert decide("qᵐ > 0", "q > 0").status == "proved"
-
-
-def test_text_is_never_run(tmp_path):
-    with pytest.raises(InputError):
-        read_link(f"open({str(tmp_path / 'made')!r}, 'w') > 0")
-    assert not list(tmp_path.iterdir())
+def test_constants_logarithms_and_polynomials_are_proved(statement, hypotheses):
+    assert decide(statement, hypotheses).status == "proved"
 
 
 @pytest.mark.parametrize(
-    "statement", ["x > 1e999999", "x > " + "+".join(["x"] * 500), "x > " + "-" * 900 + "x"]
+    "statement", ["a/(b+c) + b/(a+c) + c/(a+b) >= 3/2", "(a+b)(b+c)(c+a) >= 8abc", "a^3 + b^3 + c^3 >= 3abc"]
 )
-def test_long_formulas_are_refused(statement):
-    with pytest.raises(TooLarge):
-        read_link(statement)
+def test_symmetric_inequalities_are_proved_twice(statement):
+    assert decide(statement, "a, b, c > 0").by == ("certificate", "z3")
+
+
+@pytest.mark.parametrize(
+    ("statement", "hypotheses", "x"),
+    [
+        ("log(x)/log(3) < 2", "0 < x <= 9", 9),
+        ("log(x, 7) < 3", "0 < 2x <= 686", 343),
+        ("2^x < 1024", "x <= 10", 10),
+    ],
+)
+def test_a_claim_that_fails_only_at_an_exact_tie(statement, hypotheses, x):
+    assert decide(statement, hypotheses).values == {"x": x}
+
+
+@pytest.mark.parametrize("near", ["8 + 1e-60", "8 + 1e-900", "8*(1 + log(1 + 1e-70))"])
+def test_a_near_tie_is_no_tie(near):
+    assert decide(f"ceil(log({near})/log(2)) <= 3").status == "refuted"
+    assert decide(f"log({near}) = 3 log 2").status == "refuted"
 
 
 def test_values_are_exact_where_they_can_be():
@@ -208,21 +222,77 @@ def test_a_chain_runs_one_way_and_its_hypotheses_must_agree():
     assert prove_chain(links).status == "undecided"
 
 
-formulas = st.recursive(
-    st.sampled_from(["x", "y", "1", "2", "(-1)", "(1/2)"]),
-    lambda inner: st.one_of(
-        st.builds("({}{}{})".format, inner, st.sampled_from("+-*/^"), inner),
-        st.builds("{}({})".format, st.sampled_from(["log", "ceil", "sqrt", "exp", "abs"]), inner),
-    ),
-    max_leaves=4,
-)
-relations = st.builds("{} {} {}".format, formulas, st.sampled_from(["<", "<=", "=", "!=", ">="]), formulas)
-GRID = [Fraction(v) for v in (0, 1, -1, 2, -3, "1/2", "-1/4")]
+def numeric(expr, point):
+    """In mpmath, which shares nothing with the prover. Raises ArithmeticError where there is no real value."""
+    if expr.is_Symbol or expr.is_Rational:
+        exact = point.get(expr, expr)
+        return mpmath.mpf(exact.numerator) / exact.denominator
+    args = [numeric(arg, point) for arg in expr.args]
+    if not all(arg == 0 or 1e-40 < abs(arg) < 1e6 for arg in args):
+        raise FloatingPointError  # Rounding might decide.
+    if (
+        expr.func in (sympy.ceiling, sympy.floor, sympy.Pow)
+        and 0 < abs(args[-1] - mpmath.nint(args[-1])) < 1e-40
+    ):
+        raise FloatingPointError
+    apply = {
+        sympy.Add: lambda *a: mpmath.fsum(a), sympy.Mul: lambda *a: mpmath.fprod(a), sympy.Pow: mpmath.power,
+        sympy.log: mpmath.log, sympy.exp: mpmath.exp, sympy.ceiling: mpmath.ceil, sympy.floor: mpmath.floor,
+        sympy.Abs: abs, sympy.Min: min, sympy.Max: max,
+    }  # fmt: skip
+    result = apply[expr.func](*args)
+    if not isinstance(result, mpmath.mpf) or not mpmath.isfinite(result):
+        raise ZeroDivisionError
+    return result
+
+
+def truth(relation, point):
+    """True or False where that is clear, and otherwise None. What is undefined is false."""
+    try:
+        with mpmath.workdps(100):
+            gap = numeric(relation.left, point) - numeric(relation.right, point)
+    except FloatingPointError:
+        return None
+    except ZeroDivisionError:
+        return False
+    return None if abs(gap) < 1e-60 else (1 if gap > 0 else -1) in SIGNS[relation.relation]
+
+
+GRID = [Fraction(v) for v in (0, 1, -1, 2, -3, 9, 1000, "1/2", "-1/4", "11/8", "1/1024")]
+
+
+def check_against_numbers(link):
+    proof = prove_link(link)
+    if proof.status == "proved":
+        for a, b in product(GRID, GRID):
+            point = {x: a, y: b}
+            assert truth(link.statement, point) is not False or not all(
+                truth(h, point) for h in link.hypotheses
+            )
+            assert not refutes(link, point)
+    elif proof.status == "refuted":
+        point = {sympy.Symbol(name): at for name, at in proof.values.items()}
+        assert truth(link.statement, point) is not True
+        assert all(truth(h, point) is not False for h in link.hypotheses)
+        # Each prover alone has to be sound, although a counter-model would usually be found first.
+        assert certify(link) is None
+        assert _ask(Solver(link), link, 3)[0] is False
+    return proof.status
 
 
 @given(relations, st.lists(relations | st.sampled_from(["x > 0", "y >= 1", "x < y"]), max_size=2))
-def test_neither_prover_proves_what_a_point_refutes(statement, hypotheses):
-    link = read_link(statement, hypotheses)
-    if any(refutes(link, {x: a, y: b}) for a, b in product(GRID, GRID)):
-        assert certify(link) is None
-        assert not Solver(link).refutation()[0]
+def test_verdicts_agree_with_numeric_evaluation(statement, hypotheses):
+    check_against_numbers(read_link(statement, hypotheses))
+
+
+@pytest.mark.parametrize("formula", ["log(x)/x", "exp(x) - 3x", "log(1 + x) - log(x)"])
+@pytest.mark.parametrize(("sign", "end"), [("<", 0), (">", 1)])
+def test_closer_bounds_on_logarithms_never_prove_what_is_false(formula, sign, end):
+    """The claim fails at x = 17/7, by a hair."""
+    bound = enclosure(value(read_link(f"{formula} > 0").left, {x: Fraction(17, 7)}, precision=40))[end]
+    solver = Solver(read_link(f"{formula} {sign} {bound}", "2.42857 <= x <= 2.42858"))
+    for digits in (2, 4, 6, 8):
+        confirmed, suggestion = solver.refutation()
+        assert not confirmed
+        if suggestion is None or not solver.refine(digits):
+            break
