@@ -6,8 +6,15 @@ class InputError(ValueError):
 
 
 class NoColoring(InputError):
-    """The graph has no proper colouring with q colours, so there is no chain."""
+    """No state has positive weight, so there is no chain."""
 
 
 class TooLarge(Exception):
-    """The answer needs more memory or work than the limits allow. The message gives the estimate."""
+    """The answer needs more memory or work than the limits allow. `cause` gives the estimate."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(cause, advice)
+        self.cause, self.advice = cause, advice
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.advice}".rstrip()

@@ -3,7 +3,7 @@
 Inside `exact` and `symbolic` a vertex is its index 0…k−1 in `Graph.labels`.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -30,3 +30,41 @@ class Graph:
     @cached_property
     def edges(self) -> tuple[tuple[int, int], ...]:
         return tuple((v, w) for v, neighbors in enumerate(self.adjacency) for w in neighbors if v < w)
+
+    @cached_property
+    def index(self) -> dict[Hashable, int]:
+        """The index of each label."""
+        return {label: v for v, label in enumerate(self.labels)}
+
+    def boundary(self, site: Iterable[int]) -> list[int]:
+        """The neighbours of some vertices that are not among them, ascending."""
+        inside = set(site)
+        return sorted({w for v in inside for w in self.adjacency[v]} - inside)
+
+    def components(self, vertices: Iterable[int]) -> Iterator[list[int]]:
+        """The connected components of the subgraph on these vertices."""
+        left = set(vertices)
+        for root in sorted(left):
+            if root in left:
+                left.remove(root)
+                component = [root]
+                for v in component:
+                    component += (reached := [w for w in self.adjacency[v] if w in left])
+                    left.difference_update(reached)
+                yield component
+
+    def independent(self, order: Iterable[int]) -> list[int]:
+        """Take each vertex in turn, unless a neighbour has been taken."""
+        taken: dict[int, None] = {}
+        for v in order:
+            if taken.keys().isdisjoint(self.adjacency[v]):
+                taken[v] = None
+        return list(taken)
+
+    @cached_property
+    def chequerboard(self) -> tuple[int, ...]:
+        """The colour classes of the greedy colouring, one after another."""
+        order: dict[int, None] = {}
+        while len(order) < self.k:
+            order.update(dict.fromkeys(self.independent(v for v in range(self.k) if v not in order)))
+        return tuple(order)

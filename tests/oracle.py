@@ -42,7 +42,16 @@ def plain(chain):
     if isinstance(chain, verifier.Chain):
         return chain
     instance = chain.instance
-    return definition(instance.graph, instance.q, instance.order, instance.scan)
+    return definition(
+        instance.graph,
+        None if instance.model.fixed_values else instance.q,
+        instance.order,
+        instance.scan,
+        model=instance.model.text,
+        rule=instance.rule.name,
+        lists=dict(instance.lists),
+        blocks=instance.blocks,
+    )
 
 
 @st.composite
@@ -59,7 +68,8 @@ def chains(draw, max_vertices=5, max_states=400, scan="sweep"):
     sizes = {q: len(definition(graph, q).weights) for q in range(1, 8) if q ** len(graph) < 20 * max_states}
     choices = [q for q, size in sizes.items() if 0 < size <= max_states]
     assume(choices)
-    return Chain(graph, draw(st.sampled_from(choices[::-1])), draw(st.permutations(list(graph))), scan)
+    order = draw(st.permutations(list(graph))) if scan == "sweep" else None
+    return Chain(graph, draw(st.sampled_from(choices[::-1])), order, scan)
 
 
 @st.composite
@@ -75,9 +85,10 @@ def arguments(draw, max_vertices=4, max_states=100):
     lists = st.lists(values, min_size=1, unique=True)
     chosen["lists"] = draw(st.none() | st.dictionaries(st.sampled_from(vertices), lists, min_size=1))
     assume(0 < len(definition(**chosen).weights) <= max_states)
-    chosen["rule"] = draw(st.sampled_from(["gibbs", "metropolis", *["kempe"] * (name == "colorings")]))
+    plain_colorings = name == "colorings" and not chosen["lists"]
+    chosen["rule"] = draw(st.sampled_from(["gibbs", "metropolis", *["kempe"] * plain_colorings]))
     chosen["scan"] = draw(st.sampled_from(["sweep", "random", "permutation", "back-and-forth"]))
-    if chosen["rule"] == "gibbs" and draw(st.booleans()):
+    if chosen["rule"] != "kempe" and draw(st.booleans()):
         block = st.lists(st.sampled_from(vertices), min_size=1, max_size=3, unique=True).map(tuple)
         blocks = draw(st.lists(block, min_size=1, max_size=3))
         chosen["blocks"] = blocks + [(v,) for v in vertices if not any(v in block for block in blocks)]

@@ -1,10 +1,9 @@
 """The characteristic polynomial of P, factored over the rationals, from a quotient whose size does not grow with q.
 
 The quotient shows every irreducible factor, but not how often it divides. That follows from the traces of P's
-powers, since Pᵐ(x, x) depends only on the partition that x makes.
+powers, since Pᵐ(x, x) depends only on the orbit of x.
 """
 
-import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,13 +12,15 @@ from itertools import count
 
 from flint import acb, acb_mat, ctx, fmpq, fmpq_mat, fmpz_mat, fmpz_poly
 
-from exact.analyses.quotient import Quotient
+from exact.analyses.quotient import kept_in_cycle, quotient
+from exact.arithmetic.integers import dense
 from exact.budget import Budget
-from exact.colorings import by_first_appearance
 from exact.instance import Instance
-from exact.orbits import Cost, Size
+from exact.models.first_state import by_first_appearance
 from exact.rationals import fraction, to_fmpq
-from exact.steps import Schedule, Space
+from exact.spaces.layer import Layer
+from exact.spaces.palette import Palette, naming
+from exact.spaces.space import Space, total_weight
 
 _TASK = "the exact characteristic polynomial"
 
@@ -51,22 +52,20 @@ class Factor:
 
 def characteristic_polynomial(instance: Instance, budget: Budget) -> tuple[Factor, ...]:
     """The factors of det(x − P)."""
-    k, q = instance.k, instance.q
-    # Enough names that every row of the quotient has a renaming which is a single fibre, or a single colouring.
-    named = min(k - (instance.scan == "sweep"), q)
-
-    def cost(size: Size) -> Cost:
-        return Cost(0, size.fibres**3)
-
-    quotient = Quotient(Space(instance.graph, q, named, Schedule.of(instance), budget, cost))
-    n, bits = quotient.layer.rows, sum(gather.scale.bit_length() for gather in quotient.gathers)
-    entries = sum(len(gather.sources) for gather in quotient.gathers)
-    budget.require(_TASK, memory=n * entries * (50 + bits // 8))
-    budget.spend(_TASK, n * entries * (100 + bits) + n**4 * bits // 40 + n * (n * bits) ** 2 // 2000)
-    matrix, scale = quotient.integers()
+    # With a name for each vertex of the layer, every row has a renaming that stands for itself alone.
+    for names in range(kept_in_cycle(instance, budget), instance.k + 1):
+        process = quotient(instance, names, budget)
+        if (kept := process.cycle_moves()[0])[0].bit_count() <= names:
+            break
+    budget.require(_TASK, operations=process.space.size(process.shape(kept)).rows ** 4 // 40)
+    layer, steps = process.cycle()
+    n, bits = len(layer), sum(step.scale.bit_length() for step in steps)
+    budget.spend(_TASK, n**4 * bits // 40 + n * (n * bits) ** 2 // 2000)
+    entries, scale = dense(process.space, steps, n)
+    matrix = fmpz_mat(entries.tolist())
     factors = [f for f, _ in matrix.charpoly().factor()[1] if f[0]]
-    powers = _multiplicities(factors, _traces(quotient, matrix))
-    zeros = quotient.space.orbits.colorings - sum(
+    powers = _multiplicities(factors, _traces(process.space, layer, matrix))
+    zeros = total_weight(instance.weights.counted, budget) - sum(
         f.degree() * m for f, m in zip(factors, powers, strict=True)
     )
     found = [
@@ -77,14 +76,15 @@ def characteristic_polynomial(instance: Instance, budget: Budget) -> tuple[Facto
     return tuple(sorted(found, key=lambda f: (len(f.coefficients), -abs(f.coefficients[-1]), f.coefficients)))
 
 
-def _traces(quotient: Quotient, matrix: fmpz_mat) -> Iterator[int]:
+def _traces(space: Space, layer: Layer, matrix: fmpz_mat) -> Iterator[int]:
     """The traces of the powers 1, 2, … of what `matrix` is a quotient of."""
-    orbits, last = quotient.space.orbits, quotient.space.schedule.vertex(quotient.period)
-    renamings: dict[int, int] = {}
-    for labels, row in zip(orbits.rows().tolist(), quotient.layer.row_of.tolist(), strict=True):
-        colors = tuple(c + 1 for v, c in enumerate(labels) if v != last)
-        if colors == by_first_appearance(colors):
-            renamings[row] = math.perm(orbits.q, len(set(colors)))
+    renamings = dict.fromkeys(range(len(layer)), 1)
+    if space.palette.pools:
+        # Take one row of each orbit under all renamings: the one that uses the first names, in order.
+        nameless, renamings = Palette(space.weights, naming(space.weights), space.graph.k), {}
+        for row, x in enumerate(space.states(layer)):
+            if x == by_first_appearance(space.weights, x):
+                renamings[row] = nameless.orbit_size(nameless.canonical(nameless.labels(x)))
     rows = fmpz_mat([[int(row == column) for column in range(matrix.ncols())] for row in renamings])
     while True:
         rows *= matrix

@@ -1,136 +1,132 @@
-"""Exact TV to ρ along a schedule, from one start or from the worst."""
+"""Exact distances to ρ along a scan, from one start or from the worst."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
-from itertools import groupby
+from typing import Literal
 
 import numpy as np
 
+from exact.arithmetic.floats import Enclosure, FloatRun, float_cost, has_floats
+from exact.arithmetic.integers import checked_run, exact_cost
 from exact.budget import Budget
-from exact.floats import FloatRun, float_cost, starts_at_once
+from exact.dynamics.scans import Scan, Sweep
 from exact.graph import Coloring
 from exact.instance import Instance
-from exact.integers import ExactRun, exact_cost
-from exact.orbits import Cost, Orbits, Size
-from exact.starts import Reading, Start, listing_cost, orbits_with_names
-from exact.steps import Schedule, Space, space_cost
+from exact.process.compile import Group, every_start, from_start
+from exact.process.starts import Reading
+from exact.spaces.space import Space, partition_function
+
+Distance = Literal["tv", "separation"]
+"""The name of the method by which a run measures. Separation is max_y (1 − μ(y)/ρ(y)), which is at least TV."""
 
 
 @dataclass(frozen=True)
 class Point:
-    """TV after a number of steps, and the start that it is measured from."""
+    """The distance after a number of steps, and the start that it is measured from."""
 
     step: int
     tv: Fraction
     start: Coloring
 
 
+def until(scan: Scan, step: int) -> Scan:
+    """The scan as far as it is needed for that many steps. Fewer updates read fewer of the start's values."""
+    return Sweep(scan.updates[:step]) if scan.updates and 0 < step < len(scan.updates) else scan
+
+
+def at_start(instance: Instance, x: Coloring, budget: Budget, distance: Distance = "tv") -> Fraction:
+    tv = 1 - instance.weights.of(x) / partition_function(instance.weights, budget)
+    return tv if distance == "tv" else Fraction(tv > 0)
+
+
+def lightest(instance: Instance, groups: Sequence[Group]) -> Coloring:
+    """A start that is farthest from ρ before any step."""
+    starts = [start.state for group in groups for start in group.starts]
+    return starts[0] if instance.weights.uniform else min(starts, key=instance.weights.of)
+
+
 def curve_from(
-    instance: Instance, schedule: Schedule, coloring: Coloring, steps: range, budget: Budget
-) -> tuple[int, list[Point]]:
-    """Z, and TV after each of the steps."""
-    graph, q = instance.graph, instance.q
-    start = Reading(graph, q, schedule).start(coloring)
-    cost = partial(exact_cost, graph, q, schedule, steps[-1], steps[-1] // steps.step + 1)
-    run = ExactRun(Space(graph, q, len(start.names), schedule, budget, cost), start)
-    points = []
-    for step in steps:
-        run.advance_to(step)
-        points.append(Point(step, run.tv(), coloring))
-    return run.space.orbits.colorings, points
-
-
-@dataclass(frozen=True)
-class Group:
-    """The starts that share a space."""
-
-    named: int
-    size: Size
-    starts: list[Start]
-
-    def cost(self, k: int, schedule: Schedule, steps: int) -> Cost:
-        """Of building the space and enclosing every start's TV."""
-        own, runs = (
-            space_cost(k, schedule, self.size),
-            float_cost(k, schedule, steps, len(self.starts), self.size),
+    instance: Instance, scan: Scan, x: Coloring, steps: range, budget: Budget, distance: Distance = "tv"
+) -> list[Point]:
+    """The distance after each of the steps."""
+    points, later = [], steps[1:] if steps[0] == 0 else steps
+    if later:
+        measure = getattr(
+            checked_run(from_start(instance, until(scan, steps[-1]), x, budget), later), distance
         )
-        return Cost(own.memory + runs.memory, own.operations + runs.operations)
-
-    def space(self, instance: Instance, schedule: Schedule, budget: Budget) -> Space:
-        cost = partial(float_cost, instance.k, schedule, 1, len(next(self.waves())))
-        return Space(instance.graph, instance.q, self.named, schedule, budget, cost)
-
-    def waves(self) -> Iterator[list[Start]]:
-        width = starts_at_once(self.size.orbits)
-        return (self.starts[i : i + width] for i in range(0, len(self.starts), width))
+        points = [Point(n, measure(n), x) for n in later]
+    return points if steps[0] else [Point(0, at_start(instance, x, budget, distance), x), *points]
 
 
-def groups_of(partitions: Orbits, starts: Sequence[Start]) -> list[Group]:
-    """Starts that are sorted by their number of named colours, in groups."""
-    groups = []
-    for named, members in groupby(starts, lambda start: len(start.names)):
-        orbits = orbits_with_names(partitions, named)
-        # A fibre has at least as many orbits as there are names that no neighbour can have.
-        width = max(min(named + 2, partitions.q) - partitions.graph.max_degree, 1)
-        groups.append(Group(named, Size(orbits, orbits // width), list(members)))
+def is_large(space: Space, budget: Budget) -> bool:
+    """Whether a forecast is worth its own cost."""
+    return space.orbits > min(budget.memory // 20_000, budget.total // 200_000)
+
+
+def require_all(groups: Sequence[Group], steps: range, budget: Budget, *, exactly: bool = False) -> None:
+    """Refuse unless every start can be followed in floats, or `exactly`. Groups take turns: only work adds up."""
+    operations = 0
+    for group in reversed(groups):
+        if (
+            is_large(group.space, budget)
+            or (group.space.orbits + 3000) * len(group.starts) * steps[-1] > budget.total // 30
+        ):
+            waves = group.waves()
+            (memory, first), each = float_cost(group.process(waves[len(waves) // 2]), steps)
+            operations += first + each * (len(waves) - 1)
+            if exactly:
+                operations += exact_cost(group.process(group.starts[:1]), steps)[1] * len(group.starts)
+            budget.require("trying every start", memory=memory, operations=operations)
+
+
+def all_groups(reading: Reading, steps: range, budget: Budget) -> list[Group]:
+    """The starts that matter, unless measuring them all after these steps is out of reach."""
+    for groups in every_start(reading, budget):
+        require_all(groups, steps, budget)
     return groups
-
-
-def every_start(partitions: Orbits, schedule: Schedule, steps: int) -> list[Group]:
-    """The groups of all starts that matter, unless following them for that many steps cannot fit."""
-    reading = Reading(partitions.graph, partitions.q, schedule)
-    # A start with most colours often settles that alone, and listing the others would take long.
-    for among in (np.array([partitions.used.argmax()]), None):
-        groups = groups_of(partitions, reading.distinct_starts(partitions, among))
-        require_all(partitions.budget, [group.cost(partitions.graph.k, schedule, steps) for group in groups])
-    return groups
-
-
-def require_all(budget: Budget, costs: Sequence[Cost]) -> None:
-    """The groups take their turns, so their work adds up and their memory does not."""
-    memory, operations = zip(*costs, strict=True)
-    budget.require("trying every start", memory=max(memory), operations=sum(operations))
 
 
 def worst_curve(
-    instance: Instance, schedule: Schedule, steps: range, budget: Budget
-) -> tuple[int, list[Point]]:
-    """Z, and the largest TV after each of the steps, which begin at 0.
+    instance: Instance, scan: Scan, steps: range, budget: Budget, distance: Distance = "tv"
+) -> list[Point]:
+    """The largest distance after each of the steps. Floats rule out most starts, and the others are run exactly."""
+    later = steps[1:] if steps[0] == 0 else steps
+    groups = all_groups(Reading(instance, until(scan, steps[-1])), later or range(1, 2), budget)
+    x = lightest(instance, groups)
+    worst: dict[int, Point] = {}
+    if later:
+        checked_run(groups[0].process(groups[0].starts[:1]), later)
+        for group in groups:
+            _raise_worst(worst, group, later, distance)
+            group.release()
+    return [worst[n] if n else Point(0, at_start(instance, x, budget, distance), x) for n in steps]
 
-    Floats rule out most starts, and the others are run exactly.
-    """
-    graph, q, last = instance.graph, instance.q, steps[-1]
-    partitions = Orbits(graph, q, 0, budget, partial(listing_cost, graph.k))
-    groups = every_start(partitions, schedule, last)
-    require_all(budget, [exact_cost(graph, q, schedule, last, last // steps.step, groups[0].size)])
-    worst = {0: Point(0, 1 - Fraction(1, partitions.colorings), groups[0].starts[0].coloring)}
-    for group in groups if last else ():
-        _raise_worst(worst, group, group.space(instance, schedule, budget), steps[1:])
-    return partitions.colorings, [worst[step] for step in steps]
 
-
-def _raise_worst(worst: dict[int, Point], group: Group, space: Space, steps: range) -> None:
+def _raise_worst(worst: dict[int, Point], group: Group, steps: range, distance: Distance) -> None:
     """Bring the group's starts into the maxima."""
-    budget = space.budget
-    budget.require("trying every start", memory=space.memory + 24 * len(steps) * len(group.starts))
-    floor = np.array([float(worst[step].tv) if step in worst else 0 for step in steps])
+    group.space.book("trying every start", 0, 24 * len(steps) * len(group.starts))
+    floor = np.array([float(worst[n].tv) * (1 - 2**-50) if n in worst else 0 for n in steps])
     highs = []
     for wave in group.waves():
-        run = FloatRun(space, wave)
-        bounds = np.array([[side[-1] for side in run.advance(steps.step)] for _ in steps])
+        if has_floats(process := group.process(wave)):
+            measure = getattr(FloatRun(process), distance)
+            bounds = np.array([measure(n) for n in steps])
+        else:
+            bounds = np.array([Enclosure(np.zeros(len(wave)), np.ones(len(wave)))] * len(steps))
         floor = np.maximum(floor, bounds[:, 0].max(axis=1))
         highs.append(bounds[:, 1])
-    del run
+    process = measure = None  # type: ignore[assignment]
     tried = set()
     for start, open_steps in zip(group.starts, floor <= np.hstack(highs).T, strict=True):
-        exact = None
-        for step in (steps[i] for i in np.flatnonzero(open_steps)):
-            if (key := (step, start.signature_until(step))) not in tried:
+        run = None
+        for n in (steps[i] for i in np.flatnonzero(open_steps)):
+            # No start is farther than 1, and many are that far in separation.
+            if (key := (n, group.reading.signature(start.state, n))) not in tried and (
+                n not in worst or worst[n].tv < 1
+            ):
                 tried.add(key)
-                exact = exact or ExactRun(space, start)
-                exact.advance_to(step)
-                tv = exact.tv()
-                if step not in worst or tv > worst[step].tv:
-                    worst[step] = Point(step, tv, start.coloring)
+                run = run or checked_run(group.process([start]), range(n, n + 1))
+                value = getattr(run, distance)(n, steps.step)
+                if n not in worst or value > worst[n].tv:
+                    worst[n] = Point(n, value, start.state)

@@ -1,19 +1,24 @@
-"""The diameter of the recolouring graph: the most single-vertex recolourings that two colourings are apart.
+"""The diameter of the graph of moves: the most steps that it takes to get from one state to another.
 
-A permutation that fixes the start keeps distances from it, so a search from the start may run on its colour
-orbits. Two orbits are one move apart when they share a fibre. Each bit of a word follows a different start.
+A renaming that fixes the start keeps distances from it, so a search from the start may run on its orbits. One step
+of the random scan makes every possible move. Each bit of a word follows a different start.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
 from exact.budget import Budget
-from exact.colorings import by_first_appearance
-from exact.fibres import fibre_layers
-from exact.graph import Coloring, Graph
-from exact.orbits import Array, Cost, Orbits, Size
+from exact.dynamics.scans import RandomScan
+from exact.graph import Coloring
+from exact.instance import Instance
+from exact.machine import Array, kernel, u
+from exact.models.weights import Weights
+from exact.process.compile import Group, every_start
+from exact.process.starts import Reading, Start
+from exact.spaces.palette import Names, naming
+from exact.spaces.space import Space
 
 _BITS = 64
 _TASK = "measuring the recolouring graph"
@@ -21,64 +26,58 @@ _TASK = "measuring the recolouring graph"
 
 @dataclass(frozen=True)
 class Diameter:
-    """`x` and `y` are `length` recolourings apart. The length is None if no path joins them."""
+    """It takes `length` moves from `x` to `y`. The length is None if no moves lead there."""
 
     length: int | None
     x: Coloring
     y: Coloring
 
 
-def colorings_up_to_renaming(graph: Graph, q: int, budget: Budget) -> list[Coloring]:
-    """The first colouring with each set of colour classes, in lexicographic order."""
-
-    def cost(size: Size) -> Cost:
-        return Cost(size.orbits * (100 + 20 * graph.k), size.orbits * 500 * graph.k)
-
-    return sorted(map(by_first_appearance, Orbits(graph, q, 0, budget, cost).rows().tolist()))
+def up_to_renaming(weights: Weights, budget: Budget, fixed: Sequence[int] = ()) -> list[Coloring]:
+    """The first state of each orbit under the renamings that keep the `fixed` values, in lexicographic order."""
+    space, k = Space(weights, naming(weights, fixed), budget), weights.graph.k
+    layer = space.layer(space.everything, 100 + 20 * k, 500 * k)
+    return sorted(Names(space.palette, sorted(set(fixed))).states(layer.labels()))
 
 
-def diameter(graph: Graph, q: int, budget: Budget) -> Diameter:
-    starts = colorings_up_to_renaming(graph, q, budget)
-    farthest = Diameter(0, starts[0], starts[0])
+def diameter(instance: Instance, budget: Budget) -> Diameter:
+    *_, groups = every_start(Reading(instance.but(scan="random"), RandomScan(instance.sites)), budget)
+    farthest = Diameter(0, *[groups[0].starts[0].state] * 2)
     # The largest space comes first, so that a refusal comes early.
-    for named, members in groupby(sorted(starts, key=max, reverse=True), max):
-        found = _farthest(graph, q, named, list(members), budget)
-        if found.length is None:
-            return found
-        farthest = max(farthest, found, key=lambda pair: pair.length or 0)
+    for group in reversed(groups):
+        waves = [group.starts[i : i + _BITS] for i in range(0, len(group.starts), _BITS)]
+        budget.require(_TASK, operations=group.space.orbits * instance.k**2 * 4 * len(waves))
+        for wave in waves:
+            if (found := _farthest(group, wave)).length is None:
+                return found
+            farthest = max(farthest, found, key=lambda pair: pair.length or 0)
+        group.release()
     return farthest
 
 
-def _farthest(graph: Graph, q: int, named: int, starts: list[Coloring], budget: Budget) -> Diameter:
-    """The farthest that any colouring is from one of these starts, which all use `named` colours."""
-    k, waves = graph.k, range(0, len(starts), _BITS)
+def _farthest(group: Group, starts: Sequence[Start]) -> Diameter:
+    process = group.process(starts)
+    (layer, steps), everyone = process.cycle(), u((1 << len(starts)) - 1)
+    before = reached = np.zeros(len(layer), u)
+    np.bitwise_or.at(reached, process.beginning()[1], [u(1 << bit) for bit in range(len(starts))])
+    length: int | None = 0
+    while length is not None and (reached != everyone).any():
+        before = reached
+        for step in steps:
+            process.space.book(_TASK, 10_000 + 2 * len(step.sources), 32 * step.rows)
+            reached = _spread(step.kinds, step.sources, step.offsets, reached)
+        reached |= before
+        length = None if np.array_equal(before, reached) else length + 1
+    row = int(np.argmax(before != everyone))
+    start = starts[int(before[row] ^ everyone).bit_length() - 1]
+    return Diameter(length, start.state, process.names(start).states(layer.labels([row]))[0])
 
-    def cost(size: Size) -> Cost:
-        return Cost(size.orbits * (48 + 20 * k), size.orbits * k * (60 + 8 * k * len(waves)))
 
-    orbits = Orbits(graph, q, named, budget, cost)
-    fibres: list[tuple[Array, Array, Array]] = []
-    for layer in fibre_layers(orbits, range(k)):
-        members = np.argsort(layer.row_of)
-        fibres.append((members, layer.row_of[members].searchsorted(np.arange(layer.rows)), layer.row_of))
-
-    def pair(length: int | None, wave: list[Coloring], reached: Array, everyone: np.uint64) -> Diameter:
-        orbit = int(np.argmax(reached != everyone))
-        start = wave[int(reached[orbit] ^ everyone).bit_length() - 1]
-        return Diameter(length, start, tuple(c + 1 for c in orbits.rows([orbit])[0].tolist()))
-
-    farthest = Diameter(0, starts[0], starts[0])
-    for wave in (starts[i : i + _BITS] for i in waves):
-        reached, everyone = np.zeros(len(orbits), np.uint64), np.uint64((1 << len(wave)) - 1)
-        reached[orbits.index(np.array(wave) - 1)] = [1 << bit for bit in range(len(wave))]
-        length = 0
-        while (reached != everyone).any():
-            budget.spend(_TASK, k * (10_000 + 8 * len(orbits)))
-            before, reached, length = reached, reached.copy(), length + 1
-            for members, firsts, row_of in fibres:
-                reached |= np.bitwise_or.reduceat(before[members], firsts)[row_of]
-            if np.array_equal(before, reached):
-                return pair(None, wave, before, everyone)
-            if length > (farthest.length or 0):
-                farthest = pair(length, wave, before, everyone)
-    return farthest
+@kernel
+def _spread(kinds: Array, sources: Array, offsets: Array, reached: Array) -> Array:
+    result, entry = np.zeros(len(kinds), u), 0
+    for row in range(len(kinds)):
+        for _ in range(offsets[kinds[row] + 1] - offsets[kinds[row]]):
+            result[row] |= reached[u(sources[u(entry)])]
+            entry += 1
+    return result

@@ -1,40 +1,39 @@
-"""μ⁽ⁿ⁾ itself, held as one probability for each colour orbit."""
+"""μ⁽ⁿ⁾ itself, held as one value for each row of a layer."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import partial
-from itertools import count, islice, permutations
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from exact.analyses.curves import until
+from exact.analyses.marginals import Marginal, Orbit, expectation
+from exact.arithmetic.integers import ExactRun, Integers, checked_run, target_values
 from exact.budget import Budget, rough
+from exact.dynamics.scans import Scan
+from exact.errors import InputError
 from exact.graph import Coloring
 from exact.instance import Instance
-from exact.integers import ExactRun, exact_cost
+from exact.process.compile import from_start, with_names
 from exact.rationals import fraction
 from exact.shown import Shown
-from exact.starts import Start
-from exact.steps import Schedule, Space
+from exact.spaces.layer import Layer, mask
+from exact.spaces.palette import naming
+from exact.spaces.rows import distinct
+from exact.spaces.space import total_weight
+
+Reader = Callable[[Any], Coloring]
+"""Checks the values that a user gives."""
 
 _LISTED = 5000
-"""A table of more colourings than this is grouped into orbits."""
-
-
-@dataclass(frozen=True)
-class Orbit:
-    """`count` colourings of the same `probability`: `coloring`, with the colours outside the start renamed."""
-
-    coloring: Coloring
-    count: int
-    probability: Fraction
+"""A table of more states than this is grouped into orbits."""
 
 
 @dataclass(frozen=True)
 class Event:
-    """The set A = {x : μ(x) > ρ(x)}, which attains TV = `mu` − `rho`. Ask `x in event`."""
+    """The set A = {x : μ(x) > ρ(x)} of `count` states, which attains TV = `mu` − `rho`. Ask `x in event`."""
 
     mu: Fraction
     rho: Fraction
@@ -45,104 +44,168 @@ class Event:
         return self._test(coloring)
 
 
-class Law(Shown, ABC):
-    """The law after `steps` steps from `start`, its distance `tv` from ρ, and the `event` that attains it."""
+class Distribution(Shown):
+    """The law after `steps` steps from `start`, its distance `tv` from ρ, and the `event` that attains it.
+
+    For ρ itself, `start` and `steps` are None.
+    """
 
     def __init__(
-        self, instance: Instance, start: Coloring, steps: int, colorings: int, mu: Fraction, rho: Fraction
+        self, run: ExactRun, values: Integers, layer: Layer, steps: int | None, read: Reader
     ) -> None:
-        """`mu` and `rho` are the two probabilities of the event."""
-        self.instance, self.start, self.steps, self.colorings = instance, start, steps, colorings
-        self.tv = mu - rho
-        self.event = Event(mu, rho, int(rho * colorings), self._is_heavy)
+        process, space, weights = run.process, run.space, run.space.weights
+        self.instance, self.steps = process.instance, steps
+        self.start = process.starts[0].state if process.starts else None
+        self._process, self._values, self._layer, self._read, self._space = (
+            process,
+            values,
+            layer,
+            read,
+            space,
+        )
+        self._names = process.names(process.starts[0]) if process.starts else space.names
+        self.colorings = total_weight(weights.counted, space.budget)
+        mu, rho, count = run.heavy(values, layer)
+        if not process.factors(layer):
+            count = (
+                rho
+                if weights.uniform
+                else run.heavy(values, layer, census=space.census(layer, weights.counted))[1]
+            )
+        self.event = Event(
+            fraction(mu, values.denominator), fraction(rho, space.total), count, self._is_heavy
+        )
+        self.tv = self.event.mu - self.event.rho
 
-    def _is_heavy(self, coloring: Any) -> bool:
-        return self.probability(coloring) * self.colorings > 1
+    def __repr__(self) -> str:
+        return f"Distribution(start={self.start}, steps={self.steps})"
 
     def as_data(self) -> dict[str, Any]:
         names = "instance", "start", "steps", "colorings", "tv", "event"
         return {name: getattr(self, name) for name in names} | {"distribution": self.lines()}
 
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}(start={self.start}, steps={self.steps})"
+    def _weight(self, x: Coloring) -> Fraction:
+        """As the tables give it."""
+        weights = self._space.weights
+        return weights.of(x) * weights.scale * weights.whole_scale
 
-    @abstractmethod
+    def _is_heavy(self, coloring: Any) -> bool:
+        return self.probability(coloring) * self._space.total > self._weight(self._read(coloring))
+
+    @cached_property
+    def _find(self) -> Callable[[Any], Any]:
+        self._space.budget = Budget(self._space.budget.limits)
+        return self._space.finder(self._layer, range(self.instance.k))
+
     def probability(self, coloring: Any) -> Fraction:
-        """μ⁽ⁿ⁾ of one colouring. An improper one has probability 0."""
-
-    @abstractmethod
-    def as_dict(self) -> dict[Coloring, Fraction]:
-        """Every proper colouring with its probability, in lexicographic order."""
-
-    def lines(self) -> tuple[Orbit, ...]:
-        """The law as a table."""
-        return tuple(Orbit(x, 1, p) for x, p in self.as_dict().items())
-
-
-class Distribution(Law):
-    """The law of the Gibbs sampler. `read` checks a colouring that a user gives."""
-
-    def __init__(
-        self,
-        instance: Instance,
-        schedule: Schedule,
-        start: Coloring,
-        steps: int,
-        budget: Budget,
-        read: Callable[[Any], Coloring] = tuple,
-    ) -> None:
-        self._read = read
-        graph, q = instance.graph, instance.q
-        self._names = tuple(sorted(set(start)))
-        schedule = schedule if steps else Schedule(())
-        cost = partial(exact_cost, graph, q, schedule, steps, 1)
-        self._run = ExactRun(
-            Space(graph, q, len(self._names), schedule, budget, cost), Start(start, self._names)
+        """Of one state. Values that make no state, such as an improper colouring, have probability 0."""
+        x = self._read(coloring)
+        value = self._values.numerators(self._find(np.array([self._names.labels(x)])))[0]
+        return fraction(value, self._values.denominator) * (
+            1 if self._process.factors(self._layer) else self._weight(x)
         )
-        self._run.advance_to(steps)
-        self._orbits = self._run.space.orbits
-        super().__init__(instance, start, steps, self._orbits.colorings, *self._run.heavy())
 
-    def lines(self) -> tuple[Orbit, ...]:
-        return tuple(self.orbits()) if self.colorings > _LISTED else super().lines()
+    def marginal(self, *vertices: Hashable) -> Marginal:
+        """The law of one vertex's value, or the joint law of several, whose keys are tuples. Vertices go by label."""
+        graph = self.instance.graph
+        if stray := [v for v in vertices if not isinstance(v, Hashable) or v not in graph.index]:
+            raise InputError(
+                f"{stray[0]!r} is not a vertex. Name the vertices one by one, as in marginal(0, 1)"
+            )
+        if not vertices:
+            raise InputError("a marginal needs at least one vertex")
+        return self._marginal([graph.index[v] for v in vertices])
 
-    def probability(self, coloring: Any) -> Fraction:
-        orbit = self._orbits.locate(self._read(coloring), self._names)
-        if orbit < 0:
-            return Fraction(0)
-        return fraction(self._run.numerators(self._run.layer.row_of[[orbit]])[0], self._run.denominator)
+    def _marginal(self, vertices: Sequence[int]) -> Marginal:
+        space, palette, shape = self._space, self._space.palette, self._layer.shape
+        space.budget = Budget(space.budget.limits)  # Each is a question of its own.
+        free = shape.free | mask(set(vertices).difference(shape.pinned))
+        layer = space.layer(shape._replace(free=free), 40 + 8 * self._values.limbs.shape[1], 100)
+        kinds, masses, _ = space.census(layer)
+        pattern, firsts = distinct(layer.rows, layer.at(vertices))
+        pairs, groups = np.unique(pattern.astype(np.int64) * len(masses) + kinds, return_inverse=True)
+        each = 600 + 30 * len(vertices) + self._values.denominator.bit_length()
+        space.book(f"listing {rough(len(firsts))} outcomes", len(pairs) * each * 15, len(pairs) * each)
+        values = self._values._replace(
+            limbs=self._values.limbs[np.append(space.project(layer, self._layer), -1)]
+        )
+        factors, totals = self._process.factors(layer) or masses, dict[tuple[int, ...], int]()
+        rows = [palette.canonical(labels) for labels in layer.rows[firsts][:, layer.at(vertices)].tolist()]
+        sums = values.sums(groups.astype(np.int32), len(pairs))
+        for pair, total in zip(pairs.tolist(), sums, strict=True):
+            row = rows[pair // len(masses)]
+            totals[row] = totals.get(row, 0) + total * factors[pair % len(masses)]
+        return Marginal(self._names, totals, values.denominator, space.budget.limits)
+
+    def expectation(
+        self, function: Callable[[Mapping[Hashable, int]], Any], *, tells_apart: Sequence[int] | None = None
+    ) -> Fraction:
+        """The mean of `function(x)`, where `x[v]` is the value at v. Only the vertices that it reads are listed.
+
+        It is tried at all their values. At a large q, give the values that it `tells_apart` from the rest, such as
+        [3] for `x[0] == 3` or [] for `x[0] == x[2]`, and one call stands for every renaming of the others.
+        """
+        return expectation(self._marginal, self._names, function, tells_apart, self._space.budget.limits)
 
     def orbits(self) -> list[Orbit]:
-        """Every orbit, in lexicographic order of the colourings that stand for them."""
-        self._require(len(self._orbits), "colour orbits")
-        layer, named = self._run.layer, len(self._names)
-        numerators = self._run.numerators(np.arange(layer.rows))
-        reduced = {n: fraction(n, self._run.denominator) for n in set(numerators)}
-        unnamed = list(islice(self._unnamed(), self.instance.k))
-        sizes = {used: self._orbits.orbit_size(used) for used in self._orbits.census}
-        found = []
-        columns = self._orbits.rows().tolist(), self._orbits.used.tolist(), layer.row_of.tolist()
-        for labels, used, row in zip(*columns, strict=True):
-            colors = dict(enumerate(self._names))
-            colors.update(zip(dict.fromkeys(c for c in labels if c >= named), unnamed, strict=False))
-            found.append(Orbit(tuple(colors[c] for c in labels), sizes[used], reduced[numerators[row]]))
+        """Every orbit of states under the renaming of values that the start does not use, in lexicographic order.
+
+        A line's `coloring` only stands for its orbit: ask `marginal` for the law of a vertex.
+        """
+        space, k = self._space, self.instance.k
+        space.budget, each = Budget(space.budget.limits), 600 + 30 * k + self._values.denominator.bit_length()
+        full = space.layer(space.everything, each, 15 * each)
+        (kinds, masses, _), sizes = (
+            space.census(full),
+            map(space.palette.orbit_size, full.rows[:, k:].tolist()),
+        )
+        factors, denominator = self._process.factors(full) or masses, self._values.denominator
+        numerators, known, found = (
+            self._values.numerators(space.project(full, self._layer)),
+            dict[Any, Fraction](),
+            [],
+        )
+        for x, size, kind, value in zip(
+            self._names.states(full.labels()), sizes, kinds.tolist(), numerators, strict=True
+        ):
+            if (key := (value, factors[kind] // size)) not in known:
+                known[key] = fraction(value * key[1], denominator)
+            found.append(Orbit(x, size, known[key]))
         return sorted(found, key=lambda orbit: orbit.coloring)
 
     def as_dict(self) -> dict[Coloring, Fraction]:
-        self._require(self.colorings, "colourings")
-        unnamed = list(islice(self._unnamed(), self.instance.q - len(self._names)))
-        law = {}
-        for orbit in self.orbits():
-            moving = sorted(set(orbit.coloring).difference(self._names))
-            for image in permutations(unnamed, len(moving)):
-                rename = dict(zip(moving, image, strict=True))
-                law[tuple(rename.get(c, c) for c in orbit.coloring)] = orbit.probability
-        return dict(sorted(law.items()))
+        """Every state with its probability, in lexicographic order."""
+        each = 600 + 30 * self.instance.k
+        task, budget = f"listing {rough(self.colorings)} states", Budget(self._space.budget.limits)
+        budget.require(task, memory=self.colorings * each, operations=self.colorings * each * 15)
+        return dict(
+            sorted(
+                (x, orbit.probability)
+                for orbit in self.orbits()
+                for x in self._names.renamings(orbit.coloring)
+            )
+        )
 
-    def _unnamed(self) -> Iterator[int]:
-        return (c for c in count(1) if c not in self._names)
+    def lines(self) -> tuple[Orbit, ...]:
+        """The law as a table."""
+        return tuple(
+            self.orbits() if self.colorings > _LISTED else (Orbit(x, 1, p) for x, p in self.as_dict().items())
+        )
 
-    def _require(self, items: int, name: str) -> None:
-        each = 600 + 30 * self.instance.k + self._run.denominator.bit_length()
-        budget = Budget(self._run.space.budget.limits)
-        budget.require(f"listing {rough(items)} {name}", memory=items * each, operations=items * each * 15)
+
+def distribution(
+    instance: Instance, scan: Scan, start: Coloring, steps: int, budget: Budget, read: Reader = tuple
+) -> Distribution:
+    process = from_start(instance, until(scan, steps), start, budget, hide=False)
+    run = checked_run(process, range(steps, steps + 1)) if steps else ExactRun(process)
+    return Distribution(run, *run.at(steps), steps, read)
+
+
+def target(instance: Instance, budget: Budget, read: Reader = tuple) -> Distribution:
+    """ρ, which does not depend on the rule."""
+    process = with_names(instance, naming(instance.weights), budget)
+    layer = process.space.layer(
+        process.space.cover() if instance.rule.reversible else process.space.everything
+    )
+    values = target_values(process, layer)
+    return Distribution(ExactRun(process, values), values, layer, None, read)

@@ -1,4 +1,4 @@
-"""How many fibres of each size an instance has at each vertex. Counted on partitions, so q may be large."""
+"""How many fibres of each size an instance has at each site. A fibre is the states that agree off the site."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,31 +6,35 @@ from dataclasses import dataclass
 import numpy as np
 
 from exact.budget import Budget
-from exact.fibres import fibre_layers
 from exact.instance import Instance
-from exact.orbits import Cost, Orbits, Size
+from exact.spaces.layer import Shape, Site, mask
+from exact.spaces.palette import naming
+from exact.spaces.space import Space
 
 
 @dataclass(frozen=True)
 class Fibres:
-    """`count` fibres that hold `size` colourings each."""
+    """`count` fibres that hold `size` states each."""
 
     size: int
     count: int
 
 
-def fibre_census(instance: Instance, budget: Budget) -> list[tuple[Fibres, ...]]:
-    """For each vertex index, its fibres by ascending size."""
-    q = instance.q
-
-    def cost(size: Size) -> Cost:
-        return Cost(60 * size.orbits, 15 * size.orbits * instance.k)
-
-    orbits, census = Orbits(instance.graph, q, 0, budget, cost), []
-    for v in range(instance.k):
-        (layer,) = fibre_layers(orbits, [v])
-        counts: Counter[int] = Counter()
-        for kind, size, rows in zip(layer.kinds, layer.sizes, np.bincount(layer.kind_of_rows()), strict=True):
-            counts[kind.free(q)] += int(rows) * size // kind.free(q)
-        census.append(tuple(Fibres(size, count) for size, count in sorted(counts.items())))
-    return census
+def fibre_census(instance: Instance, site: Site, budget: Budget) -> tuple[Fibres, ...]:
+    """By ascending size. They are counted on orbits, so q may be large."""
+    weights = instance.weights.counted
+    space, counts = Space(weights, naming(weights), budget, len(site)), Counter[int]()
+    if weights.model.whole:
+        states = space.states(space.layer(space.everything, 200, 5000))
+        counts.update(Counter(tuple(c for v, c in enumerate(x) if v not in site) for x in states).values())
+    else:
+        layer = space.layer(Shape(space.everything.free - mask(site)), 40, 60)
+        (kinds, masses, _), (pattern, kind, sizes) = (
+            space.census(layer),
+            space.sites.totals(layer.rows, layer.array, site),
+        )
+        pairs, rows = np.unique(kind[pattern] * len(masses) + kinds, return_counts=True)
+        for pair, count in zip(pairs.tolist(), rows.tolist(), strict=True):
+            size = sizes[pair // len(masses)]
+            counts[size] += count * masses[pair % len(masses)] // size
+    return tuple(Fibres(size, count) for size, count in sorted(counts.items()))

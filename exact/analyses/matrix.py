@@ -1,7 +1,7 @@
-"""The transition matrix written out over all proper colourings: a view for tiny cases."""
+"""The transition matrix written out over all states: a view for tiny cases."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial, reduce
@@ -10,129 +10,194 @@ from typing import Any, SupportsInt
 
 import numpy as np
 from flint import fmpz_mat
-from scipy import sparse
 
 from exact.analyses.products import Dense, M, dense_operations, dense_product, power, sparse_product
+from exact.arithmetic.integers import dense
 from exact.budget import Budget, Limits, rough
-from exact.errors import InputError
-from exact.fibres import fibre_layers
+from exact.errors import InputError, TooLarge
 from exact.graph import Coloring
-from exact.instance import Instance
-from exact.orbits import Array, Cost, Orbits, Size
+from exact.instance import Instance, Shortcuts
+from exact.machine import Array
+from exact.process.compile import with_names
 from exact.rationals import fraction
 from exact.shown import Shown
+from exact.spaces.layer import Site
+from exact.spaces.space import total_weight
+from exact.spaces.step import Step
 
-_WORD = 2**63
 
+class States:
+    """All states in lexicographic order, and the steps on them with no shortcut."""
 
-@dataclass(frozen=True, eq=False)
-class Factor:
-    """One step's matrix in compressed sparse rows, as integers over one denominator.
+    def __init__(self, instance: Instance, budget: Budget) -> None:
+        count, each = total_weight(instance.weights.counted, budget), 100 + 20 * instance.k
+        each += 8 * instance.sweep * instance.q ** min(instance.widest, 20)
+        budget.require(f"listing all {rough(count)} states", memory=count * each, operations=count * each * 5)
+        self.process = with_names(instance.but(allowed=Shortcuts(orbits=False, dropping=False)), None, budget)
+        self.space, self._full = self.process.space, self.process.origin.vertices
+        self._layer = self.process.layer(self._full)
+        self._rows = np.lexsort(self._layer.labels().T[::-1])
+        listed = self.space.states(self._layer, self._rows)
+        order = sorted(
+            range(count), key=listed.__getitem__
+        )  # Labels ascend as values do only within a group.
+        self.states, self._rows = tuple(map(listed.__getitem__, order)), self._rows[order]
 
-    `numerators` holds 64-bit integers if the denominator is below 2⁶³, and Python integers otherwise.
-    """
+    def steps(self, count: int, site: Site | None) -> list[Step]:
+        """Those of the scan, or that of one site."""
+        if site:
+            return [self.process.site_step(self._full, site, self._full)]
+        return self.process.between(self.process.origin, count)[1]
 
-    indptr: Array
-    columns: Array
-    numerators: Array
-    denominator: int
+    @cached_property
+    def _masses(self) -> Array | None:
+        """What turns a step on densities into one on probabilities, where that is needed."""
+        if self.space.weights.uniform or not self.process.rule.reversible:
+            return None
+        kinds, masses, _ = self.space.census(self._layer)
+        return np.array(masses, object)[kinds[self._rows]]
 
-    @staticmethod
-    def from_rows(rows: Sequence[dict[int, Fraction]]) -> "Factor":
-        """From each state's law, given as probabilities by the index of the next state."""
-        denominator = math.lcm(*{p.denominator for row in rows for p in row.values()})
-        numerators = [p.numerator * (denominator // p.denominator) for row in rows for p in row.values()]
-        return Factor(
-            np.cumsum([0, *map(len, rows)]),
-            np.array([column for row in rows for column in row]),
-            np.array(numerators, np.int64 if denominator < _WORD else object),
-            denominator,
+    def exact(self, steps: Sequence[Step]) -> Dense:
+        entries, denominator = dense(self.space, steps, len(self.states))
+        entries = entries[np.ix_(self._rows, self._rows)].T
+        if self._masses is not None:
+            entries = entries * self._masses // self._masses[:, None]
+        return fmpz_mat(entries.tolist()), denominator
+
+    def floats(self, steps: Sequence[Step]) -> Any:
+        from scipy import sparse
+
+        product = reduce(
+            partial(sparse_product, self.space.budget), (step.to_scipy().T.tocsr() for step in steps)
         )
-
-    def sparse(self, values: Array) -> Any:
-        size = len(self.indptr) - 1
-        return sparse.csr_array((values, self.columns, self.indptr), shape=(size, size))
-
-    def dense(self) -> fmpz_mat:
-        size = len(self.indptr) - 1
-        entries = np.zeros((size, size), self.numerators.dtype)
-        entries[np.repeat(np.arange(size), np.diff(self.indptr)), self.columns] = self.numerators
-        return fmpz_mat(entries.tolist())
+        product = product[self._rows][:, self._rows]
+        if self._masses is None:
+            return product
+        if self.space.total.bit_length() > 900:
+            raise TooLarge("the weights are beyond the range of floating point.")
+        masses = self._masses.astype(float)
+        return (sparse.diags_array(1 / masses) @ product @ sparse.diags_array(masses)).tocsr()
 
 
 @dataclass(frozen=True, eq=False)
 class TransitionMatrix(Shown):
-    """The matrix of `steps` steps from the beginning of a sweep. Rows are the from-state.
+    """The matrix of `steps` steps from the beginning of the scan. Rows are the from-state.
 
-    With `vertex` set it is that vertex's single-site factor instead. Entries are worked out when first asked for.
+    With `vertex` set it is the step at that vertex or block instead, and with `parts` it is their product. Entries
+    are worked out when first asked for.
     """
 
     instance: Instance
     states: tuple[Coloring, ...]
     steps: int
-    singles: tuple[Factor, ...] = field(repr=False)
-    """The single-site factors, by vertex index."""
+    _plain: States = field(repr=False)
     limits: Limits = field(repr=False, default_factory=Limits)
     vertex: Hashable | None = None
     read: Callable[[Any], Coloring] = field(repr=False, default=tuple)
     """Checks a start that a user gives."""
+    parts: tuple[tuple["TransitionMatrix", int], ...] = field(repr=False, default=())
+    """Each with its power."""
 
     def __repr__(self) -> str:
         return f"TransitionMatrix(states={len(self.states)}, steps={self.steps}, vertex={self.vertex!r})"
 
+    @cached_property
+    def _sites(self) -> dict[Hashable, Site]:
+        return {self.instance.name_of(site): site for site in self.instance.sites}
+
     def factor(self, vertex: Hashable) -> "TransitionMatrix":
-        """P_v, for the vertex with that label."""
-        if vertex not in self.instance.graph.labels:
-            raise InputError(f"{vertex!r} is not a vertex")
-        return replace(self, steps=1, vertex=vertex)
+        """P_v, for the vertex with that label, or for the block with that tuple of labels."""
+        if not isinstance(vertex, Hashable) or vertex not in self._sites:
+            raise InputError(
+                f"{vertex!r} is not {'one of the blocks' if self.instance.blocks else 'a vertex'}"
+            )
+        return replace(self, steps=1, vertex=vertex, parts=())
 
     @property
     def factors(self) -> tuple["TransitionMatrix", ...]:
-        """The single-site factors in sweep order."""
-        return tuple(self.factor(self.instance.graph.labels[v]) for v in self.instance.order)
+        """The steps of the sites, in sweep order."""
+        return tuple(self.factor(self.instance.name_of(site)) for site in self.instance.sites)
 
     def power(self, m: SupportsInt) -> "TransitionMatrix":
         if not isinstance(m, Integral) or int(m) < 0:
             raise InputError(f"the power must be a whole number, at least 0, not {m!r}")
-        if self.vertex is None and self.instance.scan == "sweep" and self.steps % self.instance.k:
+        if self.parts:
+            return replace(self, steps=self.steps * int(m), parts=((self, int(m)),))
+        if self.vertex is None and self.steps % self.instance.period:
             raise InputError("a matrix that stops in mid-sweep has no powers that belong to the chain")
         return replace(self, steps=self.steps * int(m))
 
-    @cached_property
-    def _cycle(self) -> tuple[Factor, ...]:
-        """The factors that repeat."""
-        if self.vertex is not None:
-            return (self.singles[self.instance.graph.labels.index(self.vertex)],)
-        if self.instance.scan == "sweep":
-            return tuple(self.singles[v] for v in self.instance.order)
-        common, k = math.lcm(*(f.denominator for f in self.singles)), self.instance.k
-        total: Any = sum(f.sparse(f.numerators * (common // f.denominator)) for f in self.singles)
-        return (Factor(total.indptr, total.indices, total.data, common * k),)
+    def __matmul__(self, other: Any) -> Any:
+        """With another matrix on the same states, or with a function given as a dict by state or as a list."""
+        if not isinstance(other, TransitionMatrix):
+            return self._times(other, self.to_numpy())
+        if other.states != self.states:
+            raise InputError("matrices can be multiplied only if they have the same states")
+        return replace(self, steps=self.steps + other.steps, vertex=None, parts=((self, 1), (other, 1)))
 
-    def _multiply(self, convert: Callable[[Sequence[Factor]], Iterable[M]], times: Callable[[M, M], M]) -> M:
-        """Pᵐ times the j steps after it, for n = mk + j > 0. `convert` gives factors the form that `times` takes."""
-        m, j = divmod(self.steps, len(self._cycle))
-        sweeps = [power(reduce(times, convert(self._cycle)), m, times)] if m else []
-        return reduce(times, [*sweeps, *convert(self._cycle[:j])])
+    __array_ufunc__ = None  # So that numpy leaves `array @ P` to the next method.
+
+    def __rmatmul__(self, law: Any) -> Any:
+        """The law after these steps, from one given as a dict by state or as a list."""
+        return self._times(law, self.to_numpy().T)
+
+    def _times(self, vector: Any, entries: Array) -> Any:
+        if isinstance(vector, Mapping):
+            if stray := vector.keys() - set(self.states):
+                raise InputError(f"{stray.pop()!r} is not a state")
+            return dict(
+                zip(self.states, self._times([vector.get(x, 0) for x in self.states], entries), strict=True)
+            )
+        if np.shape(vector) != (len(self.states),):
+            raise InputError(f"a vector needs one entry for each of the {len(self.states)} states")
+        return (entries @ np.array(vector, object)).tolist()
+
+    def _multiply(
+        self,
+        own: Callable[[Sequence[Step]], M],
+        part: Callable[["TransitionMatrix"], M],
+        times: Callable[[M, M], M],
+    ) -> M:
+        """Pᵐ times the j steps after it, where there are m periods and j steps, at least one in all."""
+        if self.parts:
+            return reduce(times, (power(part(matrix), m, times) for matrix, m in self.parts))
+        site = None if self.vertex is None else self._sites[self.vertex]
+        m, j = divmod(self.steps, period := 1 if site else self.instance.period)
+        periods = [power(own(self._plain.steps(period, site)), m, times)] if m else []
+        return reduce(times, periods + ([own(self._plain.steps(j, None))] if j else []))
 
     @cached_property
     def _exact(self) -> Dense:
-        size, (m, j) = len(self.states), divmod(self.steps, len(self._cycle))
-        scales = [f.denominator for f in self._cycle]
-        bits = m * (math.prod(scales) - 1).bit_length() + math.prod(scales[:j]).bit_length()
-        words, budget = bits // 60 + 1, Budget(self.limits)
+        size, budget = len(self.states), Budget(self.limits)
+        self._plain.space.budget, task = budget, f"writing out a {size} × {size} matrix"
+        budget.require(task, memory=180 * size**2, operations=800 * size**2)
+        bits = self._bits
+        words = bits // 60 + 1
         # Each squaring costs about half as much as the next.
-        products = (2 if m > 1 else 0) + (m.bit_count() > 1) + (m > 0 and j > 0)
-        budget.require(
-            f"writing out a {size} × {size} matrix",
-            memory=size**2 * (120 + 60 * words),
-            operations=size**2 * (700 + 100 * words * math.isqrt(words))
-            + products * dense_operations(size, bits),
+        products = 0 if self.steps <= self.instance.period else 3
+        operations = size**2 * (700 + 100 * words * math.isqrt(words)) + products * dense_operations(
+            size, bits
         )
+        budget.require(task, memory=size**2 * (120 + 60 * words), operations=operations)
         if not self.steps:
             return fmpz_mat(np.eye(size, dtype=np.int64).tolist()), 1
-        product: Dense = self._multiply(partial(_dense_runs, budget), partial(dense_product, budget))
+        product: Dense = self._multiply(
+            self._plain.exact, lambda part: part._exact, partial(dense_product, budget)
+        )
         return product
+
+    @property
+    def _bits(self) -> int:
+        """About the length of the denominator."""
+        if self.parts:
+            return sum(matrix._bits * m for matrix, m in self.parts)
+        site = None if self.vertex is None else self._sites[self.vertex]
+        period = 1 if site else self.instance.period
+        return (
+            (math.prod(step.scale for step in self._plain.steps(period, site)) - 1).bit_length()
+            * self.steps
+            // period
+        )
 
     @cached_property
     def rows(self) -> tuple[tuple[Fraction, ...], ...]:
@@ -161,58 +226,17 @@ class TransitionMatrix(Shown):
 
     def to_scipy(self) -> Any:
         """A sparse array of floats, so approximate. It reaches further than the exact forms do."""
+        from scipy import sparse
+
         if not self.steps:
             return sparse.eye_array(len(self.states), format="csr")
-
-        def floats(factors: Sequence[Factor]) -> Iterator[Any]:
-            return (f.sparse((f.numerators / f.denominator).astype(float)) for f in factors)
-
-        return self._multiply(floats, partial(sparse_product, Budget(self.limits)))
+        budget = self._plain.space.budget = Budget(self.limits)
+        return self._multiply(self._plain.floats, TransitionMatrix.to_scipy, partial(sparse_product, budget))
 
     def as_data(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in ("instance", "steps", "vertex", "states", "rows")}
 
 
-def _dense_runs(budget: Budget, factors: Sequence[Factor]) -> Iterator[Dense]:
-    """No entry of a product exceeds its denominator, so sparse 64-bit products are safe while that fits."""
-    runs = list(factors[:1])
-    for factor in factors[1:]:
-        run = runs[-1]
-        if run.denominator * factor.denominator < _WORD:
-            both = sparse_product(budget, run.sparse(run.numerators), factor.sparse(factor.numerators))
-            runs[-1] = Factor(both.indptr, both.indices, both.data, run.denominator * factor.denominator)
-        else:
-            runs.append(factor)
-    return ((run.dense(), run.denominator) for run in runs)
-
-
-def plain_states(
-    instance: Instance, budget: Budget, bytes_each: int
-) -> tuple[Orbits, Array, tuple[Coloring, ...]]:
-    """The plain space, its orbits in lexicographic order, and their colourings."""
-    graph, q = instance.graph, instance.q
-
-    def cost(size: Size) -> Cost:
-        each = bytes_each + 100 + 20 * graph.k
-        return Cost(size.orbits * each, size.orbits * each * 5)
-
-    total = Orbits(graph, q, 0, budget).colorings
-    memory, operations = cost(Size(total, total))
-    budget.require(f"listing all {rough(total)} colourings", memory=memory, operations=operations)
-    orbits = Orbits(graph, q, q, budget)
-    rows = orbits.rows()
-    ascending = np.lexsort(rows.T[::-1])
-    return orbits, ascending, tuple(map(tuple, (rows[ascending] + 1).tolist()))
-
-
 def transition_matrix(instance: Instance, steps: int, budget: Budget) -> TransitionMatrix:
-    k = instance.k
-    orbits, ascending, states = plain_states(instance, budget, 16 * k * instance.q)
-    singles = []
-    for layer in fibre_layers(orbits, range(k)):
-        fibre = layer.row_of[ascending]
-        member = sparse.csr_array((np.ones(len(states), np.int8), fibre, np.arange(len(states) + 1)))
-        together, free = member @ member.T, np.bincount(fibre)[fibre]
-        scale = math.lcm(*np.unique(free).tolist())
-        singles.append(Factor(together.indptr, together.indices, np.repeat(scale // free, free), scale))
-    return TransitionMatrix(instance, states, steps, tuple(singles), budget.limits)
+    plain = States(instance, budget)
+    return TransitionMatrix(instance, plain.states, steps, plain, budget.limits)

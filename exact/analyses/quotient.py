@@ -1,103 +1,97 @@
-"""One period of the chain as a linear map on colour orbits: a sweep, or one step of the random scan.
+"""One period of the chain as a linear map on orbits, in floats.
 
-Permuting colours commutes with every step, so each eigenvalue and singular value of the map is one of P's.
+Renaming values commutes with every step, so each eigenvalue and singular value of the map is one of P's.
 """
 
-import math
 from collections import Counter
-from functools import cached_property, reduce
-from typing import Any
+from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
-from flint import fmpz_mat
-from scipy import sparse
 
+from exact.budget import Budget
 from exact.errors import TooLarge
-from exact.fibres import KIND, ROWS, WIDTH, Layer
 from exact.instance import Instance
-from exact.orbits import Array
-from exact.steps import Gather, Space
+from exact.machine import Array
+from exact.process.compile import with_names
+from exact.process.process import Process
+from exact.spaces.layer import Layer
+from exact.spaces.palette import named_counts
+from exact.spaces.step import Step
+
+_TASK = "finding eigenvalues"
+_PRODUCTS = 200
+"""About how many products Arnoldi's method takes."""
 
 
 def names_for_spectrum(instance: Instance) -> int:
-    """So many named colours show every eigenvalue and singular value other than 0.
+    """So many named values in each group show every eigenvalue and singular value other than 0.
 
-    Let I be the vertices at one height of the sweep's orientation. They can be updated together, so P factors
-    through the functions of the other k − |I| colours, and recolouring turns each of those into a sum of
-    functions that need k − |I| names. So P vanishes on each representation of the colour permutations that the
-    quotient lacks. The random scan is a sum of such maps with |I| = 1. A last colour needs no name.
+    A function of j vertices is a sum of functions that need j names. Under a rule that forgets, let I be the vertices
+    at one height of the sweep's orientation. They can be updated together, so P factors through the functions of the
+    other k − |I| vertices, and vanishes on each representation of the renamings that the quotient lacks. A drawn
+    scan is a sum of such maps with |I| = 1.
     """
     height: dict[int, int] = {}
-    for v in instance.order:
+    for v in instance.order if instance.schedule.updates and not instance.blocks else instance.order[:1]:
         height[v] = 1 + max((height.get(w, 0) for w in instance.graph.adjacency[v]), default=0)
-    together = max(Counter(height.values()).values()) if instance.scan == "sweep" else 1
-    return min(instance.k - together, instance.q - 1)
+    together = max(Counter(height.values()).values()) if instance.rule.forgets else 0
+    return min(instance.k - together, max(instance.weights.sizes) - 1)
 
 
-class Quotient:
-    """The period that leads from `layer` back to it."""
+def quotient(instance: Instance, names: int, budget: Budget) -> Process:
+    return with_names(instance, named_counts(instance.weights, [names] * len(instance.weights.sizes)), budget)
 
-    def __init__(self, space: Space) -> None:
-        self.space = space
-        self.period = len(space.schedule.updates or (None,))
-        self.layer = space.layer(self.period)
-        self.gathers = [g for step in range(1, self.period + 1) for g in space.step(self.period + step)]
 
-    def _sparse(self, i: int, weights: Array) -> tuple[Array, Array, Array]:
-        """Gather i in compressed rows, with the given pair of weights for each kind of row."""
-        gather = self.gathers[i]
-        kinds, widths = (np.repeat(gather.segments[:, c], gather.segments[:, ROWS]) for c in (KIND, WIDTH))
-        ends = np.cumsum(widths)
-        values = np.repeat(weights[kinds, 0], widths)
-        values[ends - 1] = weights[kinds, 1]
-        return values, gather.sources.astype(np.int32), np.append(0, ends).astype(np.int32)
-
-    def integers(self) -> tuple[fmpz_mat, int]:
-        """The map exactly, as a dense matrix over one denominator."""
-        product = np.identity(self.layer.rows, object)
-        for i, gather in enumerate(self.gathers):
-            values, columns, starts = self._sparse(i, np.array(gather.weights, object))
-            product = np.add.reduceat(values[:, None] * product[columns], starts[:-1])
-        return fmpz_mat(product.tolist()), math.prod(gather.scale for gather in self.gathers)
-
-    @cached_property
-    def _floats(self) -> list[Any]:
-        def matrix(i: int, gather: Gather) -> Any:
-            weights = np.array([(a / gather.scale, b / gather.scale) for a, b in gather.weights])
-            return sparse.csr_array(self._sparse(i, weights), shape=(gather.rows, self.gathers[i - 1].rows))
-
-        return [matrix(i, gather) for i, gather in enumerate(self.gathers)]
-
-    def _root(self, layer: Layer) -> Array:
-        """√ρ of each row, as a column. Scaling by it makes the Euclidean norm that of L²(ρ)."""
-        total = self.space.orbits.colorings
-        if total.bit_length() > 900:
-            raise TooLarge("the number of colourings is beyond the range of floating point.")
-        return np.sqrt([size / total for size in layer.sizes])[layer.kind_of_rows(), None]
-
-    def centered(self, *, whole: bool) -> "CenteredMap":
-        """The map in floats, less its part on the constants.
-
-        The whole period has P's eigenvalues. For its singular values a sweep begins after the first update,
-        which is an orthogonal projection.
-        """
-        skip = not whole and self.space.schedule.updates is not None
-        source = self.space.layer(1) if skip else self.layer
-        return CenteredMap(self.space, self._floats[skip:], self._root(source), self._root(self.layer))
+def kept_in_cycle(instance: Instance, budget: Budget) -> int:
+    """The vertices of the layer that a period leads back to. So many names show every eigenvalue other than 0."""
+    return quotient(instance, 0, budget).cycle_moves()[0][0].bit_count()
 
 
 class CenteredMap:
-    """Acts on the columns of an array, and books its work."""
+    """Some steps, less their part on the constants. It acts on the columns of an array, and books its work.
 
-    def __init__(self, space: Space, factors: list[Any], source: Array, target: Array) -> None:
-        self.budget, self.factors, self.source, self.target = space.budget, factors, source, target
-        self._operations = sum(2 * factor.nnz for factor in factors) + 20 * len(source)
+    With `weighted`, the coordinates are those in which the Euclidean norm is that of L²(ρ).
+    """
+
+    def __init__(
+        self, process: Process, source: Layer, steps: Sequence[Step], target: Layer, weighted: bool
+    ) -> None:
+        entries, self.space = sum(len(step.sources) for step in steps), process.space
+        self.rows, self._operations = len(target), 2 * entries + 20 * len(source)
+        self.space.book(_TASK, 20 * entries, 40 * entries + 800 * len(target))
+        self.space.budget.require(_TASK, operations=_PRODUCTS * (self._operations + 100 * len(target)))
+        self._factors = [step.to_scipy() for step in steps]
+        self._source, self._target = (self._scales(process, layer, weighted) for layer in (source, target))
+
+    def _scales(self, process: Process, layer: Layer, weighted: bool) -> tuple[Array, Array]:
+        """As columns: what turns values into coordinates, and the unit vector on which probability is conserved."""
+        (kinds, masses, total), probabilities = self.space.census(layer), process.factors(layer)
+        if probabilities and not weighted:
+            return np.ones((len(layer), 1)), np.full((len(layer), 1), len(layer) ** -0.5)
+        if total.bit_length() > 900:
+            raise TooLarge("the total weight of the states is beyond the range of floating point.")
+        root = np.sqrt([mass / total for mass in masses])[kinds, None]
+        return 1 / root if probabilities else root, root
 
     def __call__(self, x: Array, *, transposed: bool = False) -> Array:
-        self.budget.spend("finding eigenvalues", 20_000 * len(self.factors) + self._operations * x.shape[1])
+        self.space.budget.spend(_TASK, 20_000 * len(self._factors) + self._operations * x.shape[1])
+        (source, source_unit), (target, target_unit) = self._source, self._target
         if transposed:
-            y = reduce(lambda y, factor: factor.T @ y, self.factors[::-1], x * self.target) / self.source
+            y = reduce(lambda y, factor: factor.T @ y, self._factors[::-1], x * target) / source
         else:
-            y = reduce(lambda y, factor: factor @ y, self.factors, x / self.source) * self.target
-        unit = self.source if transposed else self.target
+            y = reduce(lambda y, factor: factor @ y, self._factors, x / source) * target
+        unit = source_unit if transposed else target_unit
         return y - unit * (unit * y).sum(axis=0)  # type: ignore[no-any-return]
+
+
+def cyclic_map(process: Process) -> CenteredMap:
+    """It has P's eigenvalues."""
+    layer, steps = process.cycle()
+    return CenteredMap(process, layer, steps, layer, weighted=False)
+
+
+def period_map(process: Process) -> CenteredMap:
+    """It has P's singular values. A first step that forgets is an orthogonal projection, so it can be left out."""
+    skipped = int(process.instance.shortcuts.dropping and process.scan.updates is not None)
+    return CenteredMap(process, *process.between(process.cut_at(skipped), process.scan.period), weighted=True)

@@ -12,20 +12,18 @@ from flint import ctx
 from scipy.sparse import linalg
 
 from exact.analyses.charpoly import Factor, characteristic_polynomial
-from exact.analyses.quotient import Quotient, names_for_spectrum
+from exact.analyses.quotient import CenteredMap, cyclic_map, names_for_spectrum, period_map, quotient
+from exact.analyses.stationarity import moved
 from exact.budget import Budget, Limits
 from exact.errors import TooLarge
 from exact.instance import Instance
-from exact.orbits import Array, Cost, Size
-from exact.shares import cause, share
+from exact.machine import Array
 from exact.shown import Shown
-from exact.steps import Schedule, Space, step_size
+from exact.spaces.space import total_weight
 
 _TASK = "finding eigenvalues"
 _DENSE = 150
 """Up to this many rows a map is written out. Beyond it, Arnoldi's method needs only products."""
-_PRODUCTS = 200
-"""About how many products that takes."""
 _NOISE = 1e-13
 """Well above the rounding error of one product."""
 
@@ -43,13 +41,13 @@ class Eigenvalue:
 
 @dataclass(frozen=True)
 class Spectrum(Shown):
-    """Of one sweep, or of one step of the random scan.
+    """Of P: one sweep, two of the back-and-forth scan, or one step of the random scan.
 
     - `polynomial` holds the factors of det(x − P) if `status` is exact.
     - `eigenvalues` are the leading distinct ones, from 1 down. Unless `complete`, they come from a quotient with
-      only `named` colours named, and P may have others between them.
+      only `named` values of each group named, and P may have others between them.
     - `second` is the largest modulus once one eigenvalue 1 is set aside, or None if floats cannot resolve it.
-    - `singular_value` is the second largest, approximately, or None if it is out of reach.
+    - `singular_value` is the second largest, approximately, or None if it is out of reach or ρ is not kept.
     - `reason` tells why no more is known.
     """
 
@@ -75,21 +73,15 @@ class Spectrum(Shown):
 
 def spectrum(instance: Instance, count: int, limits: Limits) -> Spectrum:
     """With up to `count` eigenvalues. Each attempt has its own share of the budget."""
-    budget = Budget(share(limits, 8))
-    if instance.scan == "sweep" and not instance.graph.edges:  # One sweep lands on ρ.
-        total = instance.q**instance.k
-        powers = [(Fraction(-1), 1), (Fraction(0), total - 1)]
-        polynomial = tuple(Factor((Fraction(1), c), m) for c, m in powers if m)
-        return replace(_from_polynomial(instance, polynomial, count, budget), singular_value=0.0)
-    names = names_for_spectrum(instance)
+    budget, names = Budget(limits.share(8)), names_for_spectrum(instance)
     try:
         result = _from_polynomial(instance, characteristic_polynomial(instance, budget), count, budget)
     except TooLarge:
         return _from_floats(instance, names, count, limits)
     try:
-        return replace(result, singular_value=_singular_value(_quotient(instance, names, limits)))
+        return replace(result, singular_value=_singular_value(instance, names, Budget(limits)))
     except TooLarge as refusal:
-        return replace(result, reason=cause(refusal))
+        return replace(result, reason=refusal.cause)
 
 
 def _from_polynomial(
@@ -120,27 +112,18 @@ def _by_size(value: Eigenvalue) -> tuple[float, float, float]:
 def _from_floats(instance: Instance, names: int, count: int, limits: Limits) -> Spectrum:
     """From the quotient that shows everything, or failing that from a smaller one."""
     try:
-        quotient = _quotient(instance, names, share(limits, 2))
-        sigma = _singular_value(quotient)
-        return replace(_leading(instance, quotient, count), singular_value=sigma)
+        budget = Budget(limits.share(2))
+        sigma = _singular_value(instance, names, budget)
+        return replace(_leading(instance, names, count, budget), singular_value=sigma)
     except TooLarge as refusal:
-        for named in reversed(range(min(names, 3))):
+        # The eigenvalues need a smaller layer than the singular value does, so all names may still fit.
+        for named in dict.fromkeys([names, *reversed(range(min(names, 3)))]):
             with suppress(TooLarge):
-                result = _leading(instance, _quotient(instance, named, share(limits, 6)), count)
-                return replace(result, complete=False, reason=cause(refusal))
-        raise TooLarge(
-            f"{cause(refusal)} Try a smaller instance, or raise --effort or --max-memory."
-        ) from None
-
-
-def _quotient(instance: Instance, named: int, limits: Limits) -> Quotient:
-    schedule = Schedule.of(instance)
-
-    def cost(size: Size) -> Cost:
-        entries = step_size(instance.k, schedule, size).orbits * len(schedule.updates or (None,))
-        return Cost(20 * entries + 800 * size.fibres, _PRODUCTS * (2 * entries + 100 * size.fibres))
-
-    return Quotient(Space(instance.graph, instance.q, named, schedule, Budget(limits), cost))
+                result = _leading(instance, named, count, Budget(limits.share(8)))
+                return replace(
+                    result, complete=named == names or not instance.shortcuts.orbits, reason=refusal.cause
+                )
+        raise TooLarge(refusal.cause, "Try a smaller instance, or raise --effort or --max-memory.") from None
 
 
 def _largest(apply: Callable[[Array], Array], size: int, count: int, scale: float, budget: Budget) -> Array:
@@ -166,22 +149,32 @@ def _largest(apply: Callable[[Array], Array], size: int, count: int, scale: floa
     return values[np.argsort(-abs(values))]
 
 
-def _singular_value(quotient: Quotient) -> float:
-    forward, space = quotient.centered(whole=False), quotient.space
-    size, scale = len(forward.source), min(space.q, 1 / _NOISE) ** 2
-    square = abs(_largest(lambda x: forward(forward(x), transposed=True), size, 1, scale, space.budget)[0])
+def _singular_value(instance: Instance, names: int, budget: Budget) -> float | None:
+    """None unless P keeps ρ, and ρ is positive."""
+    process = quotient(instance, names, budget)
+    if not instance.rule.reversible:
+        layer, steps = process.cycle()
+        if moved(process, layer, steps) or 0 in process.space.census(layer).masses:
+            return None
+    if not process.cut_at(instance.period).vertices[0]:  # One period lands on ρ.
+        return 0.0
+    forward, scale = period_map(process), min(instance.q, 1 / _NOISE) ** 2
+    square = abs(_largest(lambda x: forward(forward(x, transposed=True)), forward.rows, 1, scale, budget)[0])
     # Never 0, which is kept for a value that is known exactly.
     return min(max(float(square), 1e-300) ** 0.5, 1.0)
 
 
-def _distinct(quotient: Quotient, wanted: int) -> tuple[list[Eigenvalue], bool]:
+def _distinct(period: CenteredMap, wanted: int) -> tuple[list[Eigenvalue], bool]:
     """The distinct values among the `wanted` largest, and whether asking for more could find others.
 
     P is not normal, so rounding can move an eigenvalue far, or make one up near 0. So solve again with noise
     added, take the change as the error, and stop at the first value that it swamps.
     """
-    period, size, space = quotient.centered(whole=True), quotient.layer.rows, quotient.space
-    noise, scale = _NOISE * np.random.default_rng(1).standard_normal((size, 1)), min(space.q, 1 / _NOISE)
+    size, space = period.rows, period.space
+    noise, scale = (
+        _NOISE * np.random.default_rng(1).standard_normal((size, 1)),
+        min(space.weights.q, 1 / _NOISE),
+    )
     values = _largest(period, size, wanted, scale, space.budget)
     shaken = _largest(lambda x: period(x) + noise * x, size, wanted + 1, scale, space.budget)
     found: list[Eigenvalue] = []
@@ -195,22 +188,22 @@ def _distinct(quotient: Quotient, wanted: int) -> tuple[list[Eigenvalue], bool]:
     return found, len(values) < size
 
 
-def _leading(instance: Instance, quotient: Quotient, count: int) -> Spectrum:
-    wanted, budget = max(2 * count - 2, 2), quotient.space.budget
-    found, more = _distinct(quotient, wanted)
+def _leading(instance: Instance, named: int, count: int, budget: Budget) -> Spectrum:
+    period, wanted = cyclic_map(quotient(instance, named, budget)), max(2 * count - 2, 2)
+    found, more = _distinct(period, wanted)
     # Eigenvalues repeat in a quotient, so the first request may hold too few distinct ones.
     with suppress(TooLarge):
         while more and len(found) < count - 1 and budget.allows(operations=6 * budget.spent):
-            found, more = _distinct(quotient, wanted := 2 * wanted)
-    orbits, second = quotient.space.orbits, found[0] if found else None
+            found, more = _distinct(period, wanted := 2 * wanted)
+    second = found[0] if found else None
     others = sorted((e for e in found if abs(complex(e.real - 1, e.imaginary)) > e.error), key=_by_size)
     return Spectrum(
         instance,
         "approximate",
-        orbits.colorings,
+        total_weight(instance.weights.counted, budget),
         None,
         (Eigenvalue(1.0, 0.0, 1.0), *others[: count - 1]),
         min(second.modulus, 1.0) if second else None,
-        named=orbits.named,
+        named=named,
         second_at_least=Fraction(second.modulus - second.error) if second else None,
     )

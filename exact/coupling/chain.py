@@ -19,12 +19,12 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.budget import Budget, rough
-from exact.colorings import by_first_appearance
 from exact.coupling.grouping import Grouping, product_cost
-from exact.coupling.pairs import PairOrbits, count_pairs, distinct
+from exact.coupling.pairs import PairOrbits, Partitions, distinct
 from exact.graph import Coloring
 from exact.instance import Instance
-from exact.orbits import Array, Orbits
+from exact.machine import Array
+from exact.models.first_state import by_first_appearance
 from exact.rationals import fraction, to_fmpq
 
 TASK = "running the coupled chain"
@@ -166,8 +166,8 @@ class CoupledChain:
     ) -> None:
         self.instance = instance
         self._budget = budget or Budget()
-        self._singles = Orbits(instance.graph, instance.q, 0, self._budget)
-        size = count_pairs(self._singles)
+        self._singles = Partitions(instance.graph, instance.q, self._budget)
+        size = self._singles.pairs()
         preparing = 600_000 + size * (60 + 14 * instance.k)
         self._require(size, preparing, sweeps)
         if every_start:
@@ -202,8 +202,8 @@ class CoupledChain:
         """One of each set of starts that run alike: neither names nor the colour updated first matter."""
         skipped = self.instance.order[0]
         found: dict[Coloring, Coloring] = {}
-        for x in sorted(map(by_first_appearance, self._singles.rows().tolist())):
-            found.setdefault(by_first_appearance(x[:skipped] + x[skipped + 1 :]), x)
+        for x in sorted(self._singles.space.states(self._singles.layer)):
+            found.setdefault(by_first_appearance(self.instance.weights, x[:skipped] + x[skipped + 1 :]), x)
         return list(found.values())
 
     def sweeps(self, start: Coloring) -> Iterator[CoupledSweep]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exact.orbits import Array
+from exact.machine import Array
 
 
 class Grouping:

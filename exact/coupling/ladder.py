@@ -21,7 +21,6 @@ from exact.coupling.chain import CoupledChain
 from exact.graph import Coloring
 from exact.instance import Instance
 from exact.rationals import fraction
-from exact.steps import Schedule
 
 Attained = tuple[Fraction, Coloring]
 """A value, and a start that gives it."""
@@ -71,11 +70,11 @@ def ladders(
     """
     chain = CoupledChain(instance, budget, sweeps, every_start=start is None)
     starts = [start] if start else chain.starts
-    schedule, steps = Schedule.of(instance), range(0, sweeps * instance.k + 1, instance.k)
+    schedule, steps = instance.schedule, range(0, sweeps * instance.k + 1, instance.k)
     if start:
-        _, curve = curve_from(instance, schedule, start, steps, budget)
+        curve = curve_from(instance, schedule, start, steps, budget)
     else:
-        _, curve = worst_curve(instance, schedule, steps, budget)
+        curve = worst_curve(instance, schedule, steps, budget)
     rows = zip(curve[1:], _maxima(chain, starts, sweeps), strict=True)
     return len(chain.pairs), [ladder(instance, m, (p.tv, p.start), row) for m, (p, row) in enumerate(rows, 1)]
 

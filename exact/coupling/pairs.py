@@ -6,14 +6,15 @@ A pair is a colouring of two disjoint copies of the graph, so these are its orbi
 import math
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from exact.budget import Budget
-from exact.fibres import fibre_layers
 from exact.graph import Coloring, Graph
-from exact.orbits import Array, Orbits
-from exact.starts import orbits_with_names
+from exact.machine import Array
+from exact.models.colorings import Colorings
+from exact.models.weights import Weights
+from exact.spaces.layer import Shape, mask
+from exact.spaces.palette import naming
+from exact.spaces.space import Space
 
 
 def distinct(rows: Array) -> Array:
@@ -23,12 +24,32 @@ def distinct(rows: Array) -> Array:
     return counts
 
 
-def count_pairs(singles: Orbits) -> int:
-    """The number of orbits of pairs. Beside an X with j colours, X′ ranges over the orbits with j named."""
-    return sum(count * orbits_with_names(singles, j) for j, count in singles.census.items())
+class Partitions:
+    """The proper colourings up to renaming. A row of `colors` has their labels by vertex, and `used` counts them."""
+
+    def __init__(self, graph: Graph, q: int, budget: Budget) -> None:
+        weights = Weights(graph, q, Colorings())
+        self.q, self.space = q, Space(weights, naming(weights), budget)
+        self.layer = self.space.layer(self.space.everything, 4 * graph.k, 10 * graph.k)
+        self.colors = np.asfortranarray(self.layer.labels())
+        self.used = self.colors.max(axis=1) + 1
+        self.census = {used: count for used, count in enumerate(np.bincount(self.used).tolist()) if count}
+        self.colorings = sum(count * math.perm(q, used) for used, count in self.census.items())
+
+    def __len__(self) -> int:
+        return len(self.colors)
+
+    def pairs(self) -> int:
+        """The number of orbits of pairs: i of the colours of X′ are among those of X, and the others are new."""
+        return sum(
+            m * n * math.comb(b, i) * math.perm(a, i)
+            for a, m in self.census.items()
+            for b, n in self.census.items()
+            for i in range(max(a + b - self.q, 0), min(a, b) + 1)
+        )
 
 
-class PairOrbits:
+class PairOrbits(Partitions):
     """One pair from each orbit.
 
     A row of `colors` holds the labels of X and then those of X′, and `used` counts the different ones.
@@ -37,14 +58,9 @@ class PairOrbits:
     def __init__(self, graph: Graph, q: int, budget: Budget) -> None:
         k = self._k = graph.k
         copy = tuple(tuple(w + k for w in near) for near in graph.adjacency)
-        self._orbits = Orbits(Graph(tuple(range(2 * k)), graph.adjacency + copy), q, 0, budget)
-        self.colors = np.asfortranarray(self._orbits.rows())
-        self.used = self._orbits.used
+        super().__init__(Graph(tuple(range(2 * k)), graph.adjacency + copy), q, budget)
         self.diagonal = (self.colors[:, :k] == self.colors[:, k:]).all(axis=1)
         self._used_by_x = distinct(self.colors[:, :k])
-
-    def __len__(self) -> int:
-        return len(self.colors)
 
     def beside(self, x: Coloring) -> tuple[Array, Array]:
         """The orbits of the pairs (x, X′), and how many colourings X′ each holds, as Python integers."""
@@ -53,16 +69,12 @@ class PairOrbits:
         for v, c in enumerate(x):
             orbits = orbits[self.colors[orbits, v] == self.colors[orbits, holder[c]]]
         new = self.used[orbits] - len(holder)
-        sizes = [math.perm(self._orbits.q - len(holder), j) for j in range(new.max() + 1)]
+        sizes = [math.perm(self.q - len(holder), j) for j in range(new.max() + 1)]
         return orbits, np.array(sizes, dtype=object)[new]
 
     def fibres(self, v: int) -> Array:
-        """Numbers 0, 1, … for the orbits, equal where the pairs are alike off v.
-
-        Such pairs are joined by recolouring v in one copy and then in the other.
-        """
-        one, other = fibre_layers(self._orbits, [v, v + self._k])
-        nodes = one.rows + other.rows
-        joins = coo_array((np.ones(len(self), bool), (one.row_of, other.row_of + one.rows)), (nodes, nodes))
-        component: Array = connected_components(joins, directed=False)[1]
-        return component[one.row_of]
+        """Numbers 0, 1, … for the orbits, equal where the pairs are alike off v."""
+        space = Space(
+            self.space.weights, self.space.palette.named, self.space.budget
+        )  # So the layer is not kept.
+        return space.project(self.layer, space.layer(Shape(space.everything.free - mask((v, v + self._k)))))

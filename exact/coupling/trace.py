@@ -1,5 +1,6 @@
 """One seeded run of the proof's coupling, with every permutation drawn."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -10,10 +11,10 @@ from random import Random
 import numpy as np
 
 from exact.budget import Budget
+from exact.coupling.pairs import Partitions
 from exact.errors import TooLarge
 from exact.graph import Coloring
 from exact.instance import Instance
-from exact.orbits import Orbits
 from exact.shown import Shown
 
 TASK = "tracing the coupling"
@@ -115,11 +116,11 @@ def uniform_coloring(instance: Instance, random: Random, budget: Budget, tries: 
         if all(x[v] != x[w] for v, w in graph.edges):
             return x
     try:
-        orbits = Orbits(graph, q, 0, budget)
+        orbits = Partitions(graph, q, budget)
     except TooLarge as refusal:
         raise TooLarge(f"proper colourings are too rare to draw X′ by rejection, and {refusal}") from None
-    totals = list(accumulate(count * orbits.orbit_size(used) for used, count in orbits.census.items()))
+    totals = list(accumulate(count * math.perm(q, used) for used, count in orbits.census.items()))
     used = list(orbits.census)[bisect_right(totals, random.randrange(orbits.colorings))]
     orbit = np.flatnonzero(orbits.used == used)[random.randrange(orbits.census[used])]
     names = _arrangement(random, q, used)
-    return tuple(names[label] for label in orbits.rows([orbit])[0])
+    return tuple(names[label] for label in orbits.colors[orbit])

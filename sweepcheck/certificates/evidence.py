@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from exact.analyses.mixing import _steps_before_all_are_updated
+from exact.analyses.events import steps_before_all_are_updated
 from exact.budget import Budget, Limits
 from exact.errors import InputError, TooLarge
 from exact.instance import Instance
@@ -136,7 +136,7 @@ def _refutation(result: Check) -> Fields:
     allowed = result.bound_floor or 0
     if allowed < 0:
         return {"method": "negative-bound", "steps": 0}
-    if allowed < _steps_before_all_are_updated(result.instance, result.eps or Fraction(1)):
+    if allowed < steps_before_all_are_updated(result.instance, result.eps or Fraction(1)):
         return {"method": "vertex-not-updated", "steps": allowed}
     return _exact_tv(result, allowed)
 

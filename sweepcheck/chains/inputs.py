@@ -3,34 +3,19 @@
 import csv
 import operator
 import re
-from collections.abc import Hashable, Iterable
-from decimal import Decimal
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import SupportsIndex
 
-from exact.errors import InputError, TooLarge
+from exact.errors import InputError
 from exact.graph import Coloring, Graph
+from exact.models.weights import Weights
+from exact.rationals import Rational as Rational
 from exact.rationals import digits
+from exact.rationals import rational as rational
 
-Rational = Fraction | Decimal | float | str
 Vertices = str | Iterable[Hashable]
-Start = str | Iterable[int]
-
-MAX_EXPONENT = 100_000
-
-
-def rational(value: Rational, name: str) -> Fraction:
-    """The number as it was written: the float 0.01 is 1/100."""
-    if isinstance(value, Fraction | int):
-        return Fraction(value)
-    text = str(value).strip()
-    try:
-        top, bottom = map(Decimal, text.split("/") if "/" in text else (text, "1"))
-        if max(abs(top.adjusted()), abs(bottom.adjusted())) > MAX_EXPONENT:
-            raise TooLarge(f"{name} has more than {MAX_EXPONENT} digits when written out.")
-        return Fraction(top) / Fraction(bottom)
-    except (ArithmeticError, ValueError):
-        raise InputError(f"{name} must be a number such as 1/4, 0.01 or 1e-30, not {text!r}") from None
+Start = str | int | Iterable[int]
 
 
 def epsilon(value: Rational) -> Fraction:
@@ -40,17 +25,17 @@ def epsilon(value: Rational) -> Fraction:
     return eps
 
 
-def integer(value: SupportsIndex | str, name: str, least: int = 0) -> int:
+def integer(value: SupportsIndex | str, name: str, least: int | None = 0) -> int:
     """A whole number. Text may be `1000000`, `1e6`, `10^6` or `10**6`."""
     try:
         if isinstance(value, str):
-            exact = rational(re.sub(r"^10(\^|\*\*)", "1e", value.strip()), name)
+            exact = rational(re.sub(r"^10(\^|\*\*)", "1e", value.strip().replace("−", "-")), name)
             n = operator.index(exact.numerator if exact.denominator == 1 else exact)  # type: ignore[arg-type]
         else:
             n = operator.index(value)
     except (TypeError, InputError):
         raise InputError(f"{name} must be a whole number, not {value!r}") from None
-    if n < least:
+    if least is not None and n < least:
         raise InputError(f"{name} must be at least {least}, not {digits(n):.40}")
     return n
 
@@ -84,6 +69,8 @@ def order(graph: Graph, value: Vertices | None) -> tuple[int, ...]:
     """A sweep order as vertex indices. By default the labels ascend."""
     if value is None:
         return tuple(range(graph.k))
+    if isinstance(value, str) and value in ("chequerboard", "checkerboard"):
+        return graph.chequerboard
     sweep = vertices(graph, value, "the order")
     times = [0] * graph.k
     for v in sweep:
@@ -95,32 +82,44 @@ def order(graph: Graph, value: Vertices | None) -> tuple[int, ...]:
     return sweep
 
 
-def coloring(graph: Graph, q: int, value: Start, name: str = "the start", *, proper: bool = True) -> Coloring:
-    """Colours 1…q, listed by ascending vertex."""
-    if isinstance(value, dict):
+def among(allowed: Sequence[int], value: Start, name: str) -> Coloring:
+    """Some of a model's values."""
+    items = (
+        [value]
+        if isinstance(value, SupportsIndex) and not isinstance(value, Iterable)
+        else _items(value, name)
+    )
+    found = tuple(integer(c, f"each colour of {name}", None) for c in items)  # type: ignore[arg-type]
+    for c in found:
+        if c not in allowed:
+            known = (
+                " and ".join(map(str, allowed))
+                if isinstance(allowed, tuple)
+                else f"{allowed[0]}…{digits(allowed[-1])}"
+            )
+            word = "colour" if allowed[0] == 1 else "value"
+            raise InputError(f"{name} uses {word} {digits(c):.40}, but the {word}s are {known}")
+    return found
+
+
+def values(graph: Graph, allowed: Sequence[int], value: Start, name: str) -> Coloring:
+    """A value for each vertex, listed by ascending vertex or given as a dict."""
+    if isinstance(value, Mapping):
         where = vertices(graph, list(value), name)
         value = [color for _, color in sorted(zip(where, value.values(), strict=True))]
-    x = tuple(integer(c, f"each colour of {name}", 1) for c in _items(value, name))  # type: ignore[arg-type]
+    x = among(allowed, value, name)
     if len(x) != graph.k:
         raise InputError(
             f"{name} has the wrong length: {len(x)}, where it needs a colour for each vertex ({graph.k})"
         )
-    if max(x) > q:
-        raise InputError(f"{name} uses colour {max(x)}, but the colours are 1…{q}")
-    for v, w in graph.edges if proper else ():
-        if x[v] == x[w]:
-            raise InputError(
-                f"{name} is not a proper colouring: the neighbours {graph.labels[v]} and "
-                f"{graph.labels[w]} both have colour {x[v]}"
-            )
     return x
 
 
-def memory(value: int | str) -> int:
-    """Bytes, or text such as `500M` or `1.5GB`. The units are powers of 1024."""
-    if not isinstance(value, str):
-        return integer(value, "the memory limit", 1)
-    match = re.fullmatch(r"(\d+\.?\d*)\s*(?:([KMGT])i?)?B?", value.strip(), re.IGNORECASE)
-    if not match:
-        raise InputError(f"the memory limit must be a size such as 500M or 4G, not {value!r}")
-    return int(Fraction(match[1]) * 1024 ** " KMGT".index((match[2] or " ").upper()))
+def state(weights: Weights, value: Start, name: str = "the start") -> Coloring:
+    """Likewise, of positive weight."""
+    x = values(weights.graph, weights.values, value, name)
+    if fault := weights.fault(x):
+        raise InputError(
+            f"{name} {'is not a proper colouring' if weights.proper and not weights.lists else 'has weight 0'}: {fault}"
+        )
+    return x

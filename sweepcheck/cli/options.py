@@ -25,7 +25,6 @@ import sweepcheck
 from exact.budget import Limits
 from exact.errors import InputError, TooLarge
 from exact.graph import Graph
-from sweepcheck.chains import inputs
 from sweepcheck.cli.output import Output
 from sweepcheck.cli.paths import protect_files
 from sweepcheck.output.figures import picture_format
@@ -92,8 +91,7 @@ def _limits(
     ] = None,
     effort: Annotated[float, option("X", "Multiplies the work budget.")] = 1,
 ) -> Limits:
-    memory = Limits().max_memory if max_memory is None else inputs.memory(max_memory)
-    return Limits(memory, effort, progress=output.progress)
+    return Limits(Limits().max_memory if max_memory is None else max_memory, effort, progress=output.progress)
 
 
 def _graph(

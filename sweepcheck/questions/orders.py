@@ -2,6 +2,7 @@
 
 from exact.analyses.orders import Orders, extreme_orders
 from exact.budget import Budget
+from exact.errors import InputError
 from sweepcheck.chains import inputs
 from sweepcheck.chains.chain import Chain, instance_of
 from sweepcheck.output.page import Page, Table
@@ -11,7 +12,9 @@ from sweepcheck.output.words import Style, instance_line, plural, steps_and_swee
 
 def orders(chain: Chain, eps: inputs.Rational = "1/4", start: inputs.Start = "worst") -> Orders:
     """The sweep orders with the shortest and the longest mixing time in steps, out of all k!."""
-    instance = instance_of(chain, "the choice of order")
+    instance = instance_of(chain, "the choice of order", any_scan=True, any_chain=True)
+    if not instance.schedule.ordered:
+        raise InputError(f"the {instance.scan} scan has no order to choose")
     return extreme_orders(instance, inputs.epsilon(eps), *chain.resolve_start(start), Budget(chain.limits))
 
 

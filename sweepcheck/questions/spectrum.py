@@ -23,7 +23,7 @@ def spectrum(chain: Chain, count: int | str = 6) -> Spectrum:
 
     A tiny chain also gets its characteristic polynomial, exact and factored. For the random scan, P is one step.
     """
-    instance = instance_of(chain, "the spectrum", any_scan=True)
+    instance = instance_of(chain, "the spectrum", any_scan=True, any_chain=True)
     return analysis.spectrum(instance, inputs.integer(count, "the count", 1), chain.limits)
 
 

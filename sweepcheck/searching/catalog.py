@@ -11,11 +11,10 @@ from fractions import Fraction
 from itertools import combinations, groupby
 from typing import Any
 
-from exact.analyses.diameter import colorings_up_to_renaming
+from exact.analyses.diameter import up_to_renaming
 from exact.automorphisms import distinct_orders
 from exact.budget import Budget
 from exact.graph import Coloring
-from exact.orbits import Cost, Orbits
 from sweepcheck.graphs.build import from_edges
 from sweepcheck.questions.check.answer import check
 from sweepcheck.searching.case import Case, recorded
@@ -101,7 +100,7 @@ def _sequences(k: int, length: int) -> Iterator[Updates]:
 
 def _censoring(case: Case) -> Finding:
     budget, longest = Budget(case.limits), case.depth + 1
-    starts = colorings_up_to_renaming(case.instance.graph, case.q, budget)
+    starts = up_to_renaming(case.instance.weights, budget)
     known: dict[tuple[Coloring, Updates], Fraction] = {}
 
     def tv(start: Coloring, updates: Updates) -> Fraction:
@@ -133,11 +132,8 @@ def _diameter(case: Case) -> Finding:
 def _agreement_persists(case: Case) -> Finding:
     """Copies that agree at v part there exactly when some colour is free in only one of them."""
     graph, budget = case.instance.graph, Budget(case.limits)
-    for x in colorings_up_to_renaming(graph, case.q, budget):
-        others = Orbits(
-            graph, case.q, max(x), budget, lambda size: Cost(size.orbits * 200, size.orbits * 5000)
-        )
-        for y in sorted(tuple(c + 1 for c in row) for row in others.rows().tolist()):
+    for x in up_to_renaming(case.instance.weights, budget):
+        for y in up_to_renaming(case.instance.weights, budget, x):
             for v, near in enumerate(graph.adjacency):
                 if x[v] == y[v] and (only := {y[w] for w in near} - {x[w] for w in near}):
                     return Finding(False, {"x": x, "y": y, "vertex": v, "color": min(only)})

@@ -84,7 +84,7 @@ class Journal:
                     f"{self._path} belongs to a different search: its instance {point.index + 1} is "
                     f"{row.point}, not {point}"
                 )
-            if row.status == "skipped" and (self._limits.effort > effort or self._limits.max_memory > memory):
+            if row.status == "skipped" and (self._limits.effort > effort or self._limits.memory > memory):
                 del self._lines[point.index]
                 yield point
             else:
@@ -94,7 +94,7 @@ class Journal:
         if (earlier := self._lines.pop(row.index, None)) and _decode(earlier)[0] == row:
             self.reused += row.status != "outside"
             return
-        limits = [self._limits.effort, self._limits.max_memory] if row.status == "skipped" else []
+        limits = [self._limits.effort, self._limits.memory] if row.status == "skipped" else []
         fields = [row.index, row.graph6, row.q, row.order, row.status, row.values, row.reason, *limits]
         line = json.dumps(fields, default=_tagged)
         self._file.write(line.encode() + b"\n")

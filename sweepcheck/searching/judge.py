@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from exact.analyses.diameter import colorings_up_to_renaming
+from exact.analyses.diameter import up_to_renaming
 from exact.budget import Budget, Limits
 from exact.errors import InputError, TooLarge
 from exact.graph import Graph
+from exact.models.colorings import Colorings
+from exact.models.weights import Weights
 from sweepcheck.graphs import from_graph6
 from sweepcheck.searching.case import Case
 from sweepcheck.searching.claim import Finding
@@ -52,7 +54,11 @@ class Judge:
             return point.judged("outside")
         if point.order is None:
             raise TooLarge("only the default order was tried, as the others are too many")
-        starts = colorings_up_to_renaming(graph, point.q, Budget(limits)) if self.each_start else ["worst"]
+        starts = (
+            up_to_renaming(Weights(graph, point.q, Colorings()), Budget(limits))
+            if self.each_start
+            else ["worst"]
+        )
         rows = []
         for start in starts:
             rows.append(self._from(start, graph, point, limits))

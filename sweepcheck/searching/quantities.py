@@ -15,10 +15,12 @@ from exact.analyses.diameter import diameter
 from exact.analyses.mixing import MixingTime
 from exact.automorphisms import closure
 from exact.budget import Budget
-from exact.colorings import some_coloring
 from exact.errors import NoColoring
 from exact.graph import Graph
-from exact.orbits import Orbits
+from exact.models.colorings import Colorings
+from exact.models.first_state import some_state
+from exact.models.weights import Weights
+from exact.spaces.space import total_weight
 from sweepcheck.chains import inputs
 from sweepcheck.chains.chain import Chain
 from sweepcheck.graphs import to_networkx
@@ -45,7 +47,8 @@ class Subject(Chain):
 
     def but(self, **changes: Any) -> Any:
         """The same with another `graph`, `q`, `order` or `scan`."""
-        return type(self)(**{**vars(self.instance), **changes}, limits=self.limits, start=self.start)
+        unordered = {"order": None} if changes.get("scan") in ("random", "permutation") else {}
+        return type(self)(**{**self.options(), **unordered, **changes}, start=self.start)
 
     def tv_curve(self, sweeps: int | None = None, **options: Any) -> list[Fraction]:
         return super().tv_curve(sweeps, **{"start": self.start, **options})
@@ -59,7 +62,7 @@ class Subject(Chain):
 
     @cached_property
     def communication(self) -> Classes:
-        return Classes(self.instance.graph, self.instance.q, Budget(self.limits))
+        return Classes(self.instance, Budget(self.limits))
 
 
 @dataclass(frozen=True)
@@ -117,7 +120,7 @@ def is_connected(graph: Graph) -> bool:
 
 def a_coloring(graph: Graph, q: int, budget: Budget) -> tuple[int, ...] | None:
     try:
-        return some_coloring(graph, q, budget)
+        return some_state(Weights(graph, q, Colorings()), budget)
     except NoColoring:
         return None
 
@@ -127,12 +130,12 @@ def _chromatic(graph: Graph, budget: Budget) -> int:
 
 
 def _diameter(chain: Subject) -> float:
-    length = diameter(chain.instance.graph, chain.instance.q, Budget(chain.limits)).length
+    length = diameter(chain.instance, Budget(chain.limits)).length
     return math.inf if length is None else length
 
 
 def _colorings(chain: Subject) -> int:
-    return Orbits(chain.instance.graph, chain.instance.q, 0, Budget(chain.limits)).colorings
+    return total_weight(chain.instance.weights.counted, Budget(chain.limits))
 
 
 def _classes(chain: Subject, size: int | None = None) -> int:
@@ -163,7 +166,7 @@ def _t_rel(chain: Subject) -> Any:
         elif factor.coefficients[1] != -1:
             moduli.append(Enclosure.of(abs(factor.coefficients[1])))
     second = Enclosure(max(x.low for x in moduli), max(x.high for x in moduli))
-    period = 1 if chain.instance.scan == "random" else chain.instance.k
+    period = chain.instance.period
     return corners(lambda r: period / (1 - r) if r < 1 else math.inf, second).widened(18).simplest
 
 

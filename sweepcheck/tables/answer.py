@@ -85,7 +85,7 @@ class _Job:
         cell, graph = task
         model = {} if cell.model is None else {"model": cell.model}
         try:
-            chain = Chain(graph, cell.q, limits=limits, **model, **self.settings)  # type: ignore[arg-type]
+            chain = Chain(graph, cell.q, limits=limits, **model, **self.settings)
             result = _function(self.question)(chain, **self.options)
         except TooLarge as error:
             return replace(cell, status="too-large", reason=str(error))

@@ -76,7 +76,7 @@ def run(
             break
     else:
         return
-    count = local_workers(workers or limits.threads, limits.max_memory)
+    count = local_workers(workers or limits.threads, limits.memory)
     if count == 1:
         yield from map(here, tasks)
         return
@@ -137,7 +137,7 @@ class _Spread:
         ):
             known = isinstance(batch[0], Done)
             self.queue.append(
-                (batch, None if known else self._submit(batch, self.pool.share(self.limits.max_memory)))
+                (batch, None if known else self._submit(batch, self.pool.share(self.limits.memory)))
             )
 
     def _submit(self, batch: list[Any], memory: int) -> Future[Any]:
@@ -182,7 +182,7 @@ class _Spread:
     def _alone(self, task: Any) -> Any:
         while self.running:
             self._wait()
-        future = self._submit([task], self.limits.max_memory)
+        future = self._submit([task], self.limits.memory)
         while self.running:
             self._wait()
         outcomes = self._outcomes(future)

@@ -1,6 +1,5 @@
 """The mixing time, with the best proved upper end where exact TV is out of reach."""
 
-from dataclasses import replace
 from fractions import Fraction
 
 from exact.analyses import mixing
@@ -9,7 +8,6 @@ from exact.budget import Budget, Limits
 from exact.errors import TooLarge
 from exact.graph import Coloring
 from exact.instance import Instance
-from exact.shares import share
 from symbolic import reals
 from symbolic.bounds.dobrushin import dobrushin_steps
 
@@ -30,17 +28,18 @@ def mixing_time(
     instance: Instance, eps: Fraction, start: Coloring, worst: bool, limits: Limits
 ) -> MixingTime:
     result = mixing.mixing_time(instance, eps, start, worst, Budget(limits))
-    if result.status != "bracket":
+    if result.status != "bracket" or not instance.is_classic:
         return result
     if instance.scan == "random":
         upper, name = path_coupling_steps(instance, eps), "path coupling"
     else:
         name = "Dobrushin's bound on the graph"
         try:
-            upper = dobrushin_steps(instance, eps, Budget(share(limits, _UPPER_SHARE)))
+            upper = dobrushin_steps(instance, eps, Budget(limits.share(_UPPER_SHARE)))
         except TooLarge:
             upper = None
-    if upper is None:
-        return result
-    result = replace(result, upper=upper, method=f"{result.method} below, {name} above")
-    return replace(result, status="exact", steps=upper, reason=None) if upper == result.lower else result
+    return (
+        result
+        if upper is None
+        else result.at_most(upper, "path-coupling" if instance.scan == "random" else "dobrushin", name)
+    )

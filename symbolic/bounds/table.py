@@ -18,9 +18,7 @@ from exact.errors import TooLarge
 from exact.graph import Coloring
 from exact.instance import Instance
 from exact.rationals import to_fmpq
-from exact.shares import cause, share
 from exact.shown import Shown
-from exact.steps import Schedule
 from symbolic import reals
 from symbolic.bounds import bracket, paths
 from symbolic.bounds.dobrushin import Dobrushin, dobrushin_steps
@@ -132,12 +130,12 @@ class _Techniques:
     def _irreducible(self) -> bool:
         if self.q >= self.d + 2 or self.truth.status == "never":
             return self.truth.status != "never"
-        return Classes(self.instance.graph, self.q, Budget(share(self.limits, 8))).separated() is None
+        return Classes(self.instance, Budget(self.limits.share(8))).separated() is None
 
     @cached_property
     def _spectrum_or_refusal(self) -> Spectrum | TooLarge:
         try:
-            return spectrum(self.instance, 2, share(self.limits, 2))
+            return spectrum(self.instance, 2, self.limits.share(2))
         except TooLarge as refusal:
             return refusal
 
@@ -162,9 +160,9 @@ class _Techniques:
 
     def dobrushin_graph(self, row: Bound) -> Bound:
         _need(self.q > self.d, f"q does not exceed d = {self.d}")
-        steps = dobrushin_steps(self.instance, self.eps, Budget(share(self.limits, 4)))
+        steps = dobrushin_steps(self.instance, self.eps, Budget(self.limits.share(4)))
         _need(steps is not None, "the recurrence stops falling above ε")
-        run, curve = Dobrushin(self.instance, Budget(share(self.limits, 32)), self.eps**2), []
+        run, curve = Dobrushin(self.instance, Budget(self.limits.share(32)), self.eps**2), []
         with suppress(TooLarge):
             for _ in range(self.sweeps):
                 run.sweep()
@@ -174,7 +172,7 @@ class _Techniques:
     def singular_value(self, row: Bound) -> Bound:
         found = self._spectrum()
         if (sigma := found.singular_value_at_most) is None:
-            raise TooLarge(found.reason)
+            raise TooLarge(found.reason or "")
         if sigma == 1:
             raise TooLarge("floating point cannot tell the singular value from 1.")
         status: Literal["approximate", "proved"] = "approximate" if sigma else "proved"
@@ -202,13 +200,13 @@ class _Techniques:
 
     def separation(self, row: Bound) -> Bound:
         _need(self._irreducible, "the chain is reducible, so separation stays at 1")
-        budget = Budget(share(self.limits, 3))
+        budget = Budget(self.limits.share(3))
         found = separation_time(self.instance, self.eps, self.truth.start, self.truth.worst, budget)
         return replace(row, steps=found.steps, values={"separation": found.value})
 
     def canonical_paths(self, row: Bound) -> Bound:
         _need(self.q >= self.d + 2, f"q is below d + 2 = {self.d + 2}")
-        budget = Budget(share(self.limits, 4))
+        budget = Budget(self.limits.share(4))
         relaxation = paths.relaxation_bound(self.instance, budget)
         # The logarithms are taken to as many bits as the answer has.
         budget.spend(
@@ -224,16 +222,16 @@ class _Techniques:
         return replace(row, steps=bracket.path_coupling_steps(self.instance, self.eps))
 
     def curve(self) -> tuple[tuple[Point, ...], Coloring | Literal["worst"]]:
-        schedule, steps = Schedule.of(self.instance), range(self.sweeps * self.k + 1)
+        schedule, steps = self.instance.schedule, range(self.sweeps * self.k + 1)
         if self.truth.worst:
             with suppress(TooLarge):
                 return tuple(
-                    worst_curve(self.instance, schedule, steps, Budget(share(self.limits, 32)))[1]
+                    worst_curve(self.instance, schedule, steps, Budget(self.limits.share(32)))
                 ), "worst"
         with suppress(TooLarge):
             points = curve_from(
-                self.instance, schedule, self.truth.start, steps, Budget(share(self.limits, 32))
-            )[1]
+                self.instance, schedule, self.truth.start, steps, Budget(self.limits.share(32))
+            )
             return tuple(points), self.truth.start
         return (), self.truth.start
 
@@ -284,7 +282,7 @@ def _rows(techniques: _Techniques, table: tuple[Technique, ...]) -> tuple[Bound,
         except _NotApplicable as reason:
             row = replace(blank, status="not-applicable", detail=str(reason))
         except TooLarge as refusal:
-            row = replace(blank, status="too-large", detail=cause(refusal))
+            row = replace(blank, status="too-large", detail=refusal.cause)
         if row.steps is not None and truth.lower:
             least = Fraction(row.steps, truth.upper) if truth.upper else Fraction(0)
             row = replace(row, ratio=(least, Fraction(row.steps, truth.lower)))
@@ -296,9 +294,9 @@ def bounds(instance: Instance, eps: Fraction, start: Coloring, worst: bool, limi
     """For a sweep. With `worst`, `start` is only somewhere to begin."""
     sweep = _Techniques(bracket.mixing_time(instance, eps, start, worst, limits), limits)
     # The random scan costs more than the sweep, so where that was out of reach only a bracket is to be had.
-    allowed = share(limits, 8 if sweep.truth.status == "bracket" else 2)
-    at_random = bracket.mixing_time(replace(instance, scan="random"), eps, start, worst, allowed)
-    at_random = replace(at_random, reason=at_random.reason and cause(at_random.reason))
+    allowed = limits.share(8 if sweep.truth.status == "bracket" else 2)
+    at_random = bracket.mixing_time(instance.but(scan="random"), eps, start, worst, allowed)
+    at_random = replace(at_random, reason=at_random.reason and at_random.cause)
     random_scan = RandomScan(at_random, _rows(_Techniques(at_random, limits), _RANDOM))
     rows = _rows(sweep, _SWEEP)
     return Bounds(instance, eps, "worst" if worst else start, sweep.truth, rows, random_scan, *sweep.curve())

@@ -19,15 +19,15 @@ from exact.errors import TooLarge
 from exact.graph import Coloring
 from exact.instance import Instance
 from exact.rationals import digits, to_fmpq
-from exact.shares import share
 from exact.shown import Shown
-from exact.steps import Schedule
 from symbolic import reals
 from symbolic.bounds import bracket
 from symbolic.bounds.dobrushin import Dobrushin
 
 Verdict = Literal["holds", "fails", "not-applicable", "undecided"]
 Method = Literal["exact-tv", "dobrushin", "classes", "unswept-vertices"]
+
+_FIRST_SHARE = 8
 
 
 @dataclass(frozen=True)
@@ -127,12 +127,17 @@ def check(
         if not failed:
             return _every_epsilon(result, start, limits, exact_only)
         # There is no bound to test, but the truth is still worth showing, at the customary ε.
-        eps, limits = Fraction(1, 4), share(limits, 8)
-    if exact_only:
-        truth = mixing.mixing_time(instance, eps, start, worst, Budget(limits))
-    else:
-        truth = bracket.mixing_time(instance, eps, start, worst, limits)
-    return replace(result, mixing=truth) if failed else _one_epsilon(result, truth)
+        eps = Fraction(1, 4)
+    # A verdict seldom needs the exact mixing time, so a small share of the budget is tried first.
+    for allowed in (limits,) if exact_only else (limits.share(_FIRST_SHARE), limits):
+        if exact_only:
+            truth = mixing.mixing_time(instance, eps, start, worst, Budget(allowed))
+        else:
+            truth = bracket.mixing_time(instance, eps, start, worst, allowed)
+        found = replace(result, mixing=truth) if failed else _one_epsilon(result, truth)
+        if found.verdict != "undecided":
+            break
+    return found
 
 
 def _one_epsilon(result: Check, truth: MixingTime) -> Check:
@@ -140,7 +145,7 @@ def _one_epsilon(result: Check, truth: MixingTime) -> Check:
     allowed, bound = bound_floor(k, d, q, eps), reals.approximate(_bound(k, d, q, eps))
     ratio = (bound / truth.upper, bound / truth.lower) if truth.lower and truth.upper and bound > 0 else None
     result = replace(result, bound=bound, bound_floor=allowed, mixing=truth, ratio=ratio)
-    by_tv = truth.method == "exact TV"
+    by_tv = truth.above == "exact-tv"
     if truth.lower is None:
         return replace(result, verdict="fails", method="classes", reason="The chain never comes within ε.")
     if truth.upper is not None and truth.upper <= allowed:
@@ -149,7 +154,9 @@ def _one_epsilon(result: Check, truth: MixingTime) -> Check:
         reason = "The chain needs more steps than the bound allows."
         if k <= d * eps:
             reason += " Here k ≤ dε, so the formula asks for at most one sweep; the proof needs k > dε."
-        method: Method = "exact-tv" if truth.method.startswith("exact TV") else "unswept-vertices"
+        method: Method = (
+            "unswept-vertices" if truth.below in ("unswept-vertices", "avoided-colors") else "exact-tv"
+        )
         return replace(result, verdict="fails", method=method, reason=reason)
     return replace(
         result, reason=f"The bound lies within the bracket. Exact TV is out of reach: {truth.reason}"
@@ -171,7 +178,7 @@ def _every_epsilon(result: Check, start: Coloring, limits: Limits, exact_only: b
     alpha, budget = Fraction(2 * d * d, q), Budget(limits)
     try:
         for sweeps in (2**i for i in range(1, 64)):
-            curve = worst_curve(instance, Schedule.of(instance), range(0, sweeps * k + 1, k), budget)[1]
+            curve = worst_curve(instance, instance.schedule, range(0, sweeps * k + 1, k), budget)
             w = [point.tv for point in curve[1:]]
             # w(m + M) ≤ w(m)·2w(M)
             if settled := finite_argument(result, w, [2 * tv for tv in w], alpha, "exact-tv"):

@@ -8,10 +8,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from exact.budget import Budget, Limits
-from exact.colorings import some_coloring
 from exact.errors import TooLarge
 from exact.graph import Coloring, Graph
 from exact.instance import Instance
+from exact.models.first_state import some_state
 from exact.rationals import digits
 from exact.shown import Shown
 from symbolic.bounds import theorem
@@ -62,7 +62,7 @@ def check_all_q(graph: Graph, order: tuple[int, ...], d: int, limits: Limits) ->
     least, budget = 2 * d * d + 1, Budget(limits)
     result = AllQ(graph, tuple(graph.labels[v] for v in order), d, least)
     # Greedy, so it has at most d + 1 colours if d bounds the degrees.
-    coloring = some_coloring(graph, graph.k, budget)
+    coloring = some_state(Instance(graph, graph.k, order).weights, budget)
 
     def check(q: int) -> Check:
         return theorem.check(Instance(graph, q, order), None, d, coloring, True, limits, exact_only=True)
@@ -97,7 +97,7 @@ def _for_large_q(result: AllQ, order: tuple[int, ...], budget: Budget) -> AllQ:
     while True:
         m = len(rows) + 1
         run = Formulas(result.graph, order, m * k, budget)
-        largest = run.largest(run.starts(), low)
+        largest = run.largest(None, low)
         w, power = largest.worst.tv, RationalFunction((2 * d * d) ** m, Q**m)
         bound = RationalFunction(k * power.numerator, d * power.denominator)
         rows.append(Sweep(m, w, bound, w.leading_term(), largest.worst.start, largest.starts))

@@ -1,26 +1,20 @@
 """TV after a number of steps as a rational function of q, and the least q from which it is that function."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from exact.analyses.curves import Point, curve_from, groups_of, worst_curve
+from exact.analyses.curves import Point, curve_from, is_large, until, worst_curve
 from exact.budget import Budget, rough
-from exact.colorings import by_first_appearance
 from exact.graph import Coloring, Graph
 from exact.instance import Instance
-from exact.orbits import Orbits
+from exact.models.first_state import some_state
+from exact.process.compile import Group, every_start, groups_of
+from exact.process.starts import Reading
 from exact.rationals import digits
-from exact.starts import Reading, Start
-from exact.steps import Schedule
-from symbolic.every_q.polynomial_run import (
-    PolynomialRun,
-    chromatic_polynomial,
-    large_q,
-    least_cost,
-    polynomial_space,
-)
+from exact.spaces.space import total_weight
+from symbolic.every_q.polynomial_run import PolynomialRun, large_q, least_cost, polynomial
 from symbolic.every_q.polynomials import RationalFunction, settled_from
 
 
@@ -74,38 +68,41 @@ class Formulas:
 
     def __init__(self, graph: Graph, order: tuple[int, ...], steps: int, budget: Budget) -> None:
         self.graph, self.order, self.steps, self.budget = graph, order, steps, budget
-        self.schedule = Schedule(order[:steps])
-        self.partitions = Orbits(graph, large_q(graph), 0, budget)
-        self.reading = Reading(graph, large_q(graph), self.schedule)
+        budget.require(f"exact work on {graph.k} vertices", operations=100 * graph.k**3)
+        self.instance = Instance(graph, large_q(graph), order)
+        self.scan = until(self.instance.schedule, steps)
 
-    def starts(self) -> list[Start]:
-        """One start for each signature."""
-        return self.reading.distinct_starts(self.partitions)
-
-    def largest(self, starts: Sequence[Start], low: int) -> Largest:
-        """The greatest TV over the starts, after one step or more. Nothing is claimed below q = `low`."""
-        graph, budget = self.graph, self.budget
-        groups = groups_of(self.partitions, starts)
-        costs = [least_cost(graph, self.steps, group.size) for group in groups]
-        orbits = sum(group.size.orbits * len(group.starts) for group in groups)
-        task = f"a formula for step {rough(self.steps)}, on {rough(orbits)} colour orbits,"
-        budget.require(
-            task,
-            memory=max(cost.memory for cost in costs),
-            operations=sum(cost.operations * len(g.starts) for cost, g in zip(costs, groups, strict=True)),
+    def _groups(self, start: Coloring | None) -> list[Group]:
+        """The one start, or else one of each signature, unless following them is out of reach."""
+        reading, budget = Reading(self.instance, self.scan), self.budget
+        lists = (
+            every_start(reading, budget)
+            if start is None
+            else [groups_of(reading, [reading.start(start)], budget)]
         )
-        found = []
+        for groups in lists:
+            operations = 0
+            for group in groups:
+                if is_large(group.space, budget) or self.steps * len(group.starts) > 2000:
+                    (memory, first), each = least_cost(group.process(group.starts[:1]), self.steps)
+                    operations += first + each * (len(group.starts) - 1)
+                    task = f"a formula for step {rough(self.steps)}, on {rough(group.space.orbits)} orbits,"
+                    budget.require(task, memory=memory, operations=operations)
+        return groups
+
+    def largest(self, start: Coloring | None, low: int) -> Largest:
+        """TV from the start, or the greatest over all, after one step or more. Nothing is claimed below q = `low`."""
+        budget, groups, found = self.budget, self._groups(start), []
+        count = sum(len(group.starts) for group in groups)
         for group in groups:
-            space = polynomial_space(graph, group.named, self.schedule, self.steps, budget)
-            before = budget.spent
-            for done, start in enumerate(group.starts, 1):
-                run = PolynomialRun(space, start)
-                run.advance_to(self.steps)
-                tv, low = run.tv(low)
-                found.append(FromStart(start.coloring, tv))
-                # The starts to come have at least as many orbits as these.
-                budget.require(task, operations=(budget.spent - before) // done * (len(starts) - len(found)))
-            del space, run
+            for i, own in enumerate(group.starts):
+                before = budget.spent
+                tv, low = PolynomialRun(group.process([own]), self.steps).tv(low)
+                found.append(FromStart(own.state, tv))
+                # The starts to come have at least as many orbits, but the first also pays for building.
+                left = (budget.spent - before) * (count - len(found)) // (2 if i else 20)
+                budget.require(f"a formula for step {rough(self.steps)}", operations=left)
+            group.release()
         worst = found[0]
         for other in found[1:]:
             worst = other if other.tv.exceeds(worst.tv) else worst
@@ -116,10 +113,10 @@ class Formulas:
     def exact(self, q: int, start: Coloring | None) -> Point:
         """TV at one q, from the start or from the worst."""
         instance = Instance(self.graph, q, self.order)
-        steps = range(0, self.steps + 1, self.steps or 1)
+        steps = range(self.steps, self.steps + 1)
         if start is None:
-            return worst_curve(instance, self.schedule, steps, self.budget)[1][-1]
-        return curve_from(instance, self.schedule, start, steps, self.budget)[1][-1]
+            return worst_curve(instance, self.scan, steps, self.budget)[-1]
+        return curve_from(instance, self.scan, start, steps, self.budget)[-1]
 
     def walk_down(
         self, tv: RationalFunction, proved_from: int, least: int, start: Coloring | None
@@ -146,14 +143,14 @@ def formula(
     """With `start` None, the maximum over all starts at each q."""
     # Without edges, one sweep reaches ρ.
     run = Formulas(graph, order, steps if graph.edges else min(steps, graph.k), budget)
-    total, chromatic_number = chromatic_polynomial(run.partitions), min(run.partitions.census)
+    total = polynomial(total_weight(run.instance.weights, budget), run.instance.q)
+    chromatic_number = next(q for q in range(1, graph.k + 1) if total(q))
     least = chromatic_number if start is None else max(start)
     if steps:
-        starts = run.starts() if start is None else [run.reading.start(start)]
-        largest = run.largest(starts, least)
+        largest = run.largest(start, least)
         worst, q = largest.worst, largest.proved_from
     else:
-        any_start = by_first_appearance(run.partitions.rows([0])[0].tolist())
+        any_start = some_state(Instance(graph, least, order).weights, budget)
         worst, q = FromStart(any_start, RationalFunction(total - 1, total)), least
 
     below = [Value(j, j, note="no colouring") for j in range(1, chromatic_number)]

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from exact.analyses.distribution import Law, Orbit
+from exact.analyses.distribution import Distribution
+from exact.analyses.marginals import Orbit
 from sweepcheck.chains.chain import Curve
 from sweepcheck.output.page import Page, Table
 from sweepcheck.output.records import Records, fields
@@ -34,17 +35,17 @@ def page(result: Curve, style: Style) -> Page:
     return blocks
 
 
-def law_page(law: Law, style: Style) -> Page:
-    blocks = _opening(law, f"After {plural(law.steps, 'step')}", law.tv, style)
+def law_page(law: Distribution, style: Style) -> Page:
+    blocks = _opening(law, f"After {plural(law.steps or 0, 'step')}", law.tv, style)
     if style.brief and law.colorings > _BRIEF:
         return [*blocks, "Ask for a probability, or print the law to list it."]
     return [*blocks, _law_table(law.lines(), law.colorings, "The law", style)]
 
 
-def _opening(result: Curve | Law, when: str, tv: Fraction, style: Style) -> Page:
+def _opening(result: Curve | Distribution, when: str, tv: Fraction, style: Style) -> Page:
     return [
         instance_line(result.instance, style),
-        f"{when} from {style.start(result.start)}, the TV distance to the uniform law is {style.number(tv)}.",
+        f"{when} from {style.start(result.start or 'ρ')}, the TV distance to the uniform law is {style.number(tv)}.",
         f"Proper colourings: {style.number(result.colorings)}.",
     ]
 
@@ -68,5 +69,5 @@ def records(result: Curve) -> Records:
     ]
 
 
-def law_records(law: Law) -> Records:
+def law_records(law: Distribution) -> Records:
     return fields(law.lines(), "coloring", "count", "probability")

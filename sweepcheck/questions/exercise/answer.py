@@ -14,7 +14,7 @@ from symbolic.proof.stationarity import Identity, identities
 
 if TYPE_CHECKING:
     from exact.analyses.fibre_census import Fibres
-    from exact.analyses.structure import Pair
+    from exact.analyses.reversibility import Pair
     from sweepcheck.chains.chain import Chain
 
 LISTED = 36
@@ -91,7 +91,8 @@ def _example(chain: "Chain") -> Example:
     from exact.analyses.fibre_census import fibre_census
 
     instance, found = chain.instance, chain.structure()
-    census, labels = fibre_census(instance, Budget(chain.limits)), instance.graph.labels
+    budget, labels = Budget(chain.limits), instance.graph.labels
+    census = [fibre_census(instance, (v,), budget) for v in range(instance.k)]
     reversibility = found.reversible, found.witnesses.irreversible
     if found.colorings > LISTED:
         # `structure` finds ρ stationary by checking detailed balance in every fibre at every vertex.

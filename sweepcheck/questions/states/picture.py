@@ -1,7 +1,7 @@
 """Pictures of the state space: the matrix as a heat map, and the recolouring graph."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from functools import cache
 from itertools import combinations, pairwise
 from typing import TYPE_CHECKING, Any
@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from exact.analyses.matrix import TransitionMatrix, plain_states
+from exact.analyses.classes import Classes
+from exact.analyses.matrix import States, TransitionMatrix
 from exact.analyses.structure import Structure
 from exact.budget import Budget, rough
 from exact.errors import TooLarge
@@ -68,22 +68,10 @@ def draw_matrix(matrix: TransitionMatrix, ax: "Axes") -> None:
 
 
 def _classes(matrix: TransitionMatrix) -> list[list[int]]:
-    """The communicating classes of one sweep, largest first.
-
-    The sweep's own matrix may be dense, so follow the moves between the pairs of a turn and a state instead.
-    """
-    size, k, sources, targets = len(matrix.states), matrix.instance.k, [], []
-    for turn, v in enumerate(matrix.instance.order):
-        step = matrix.singles[v]
-        source, target = step.sparse(step.numerators != 0).nonzero()
-        sources.append(source + turn * size)
-        targets.append(target + (turn + 1) % k * size)
-    ends = np.concatenate(sources), np.concatenate(targets)
-    moves = sparse.csr_array((np.ones(len(ends[0]), bool), ends), shape=(k * size, k * size))
-    members = defaultdict(list)
-    for state, number in enumerate(connected_components(moves, connection="strong")[1][:size]):
-        members[number].append(state)
-    return sorted(members.values(), key=len, reverse=True)
+    """The communicating classes of P, largest first."""
+    place = {x: i for i, x in enumerate(matrix.states)}
+    classes = sorted(Classes(matrix.instance, Budget(matrix.limits), plain=True).partition())
+    return sorted(([place[x] for x in members] for members in classes), key=len, reverse=True)
 
 
 def _census(groups: list[list[int]], one: str, many: str = "") -> str:
@@ -104,7 +92,7 @@ def draw_moves(result: Chain | Structure, ax: "Axes") -> None:
             f"the recolouring graph is drawn for at most {MAX_VERTICES} colourings, and there are "
             f"{rough(colorings)}. Try a smaller graph or fewer colours."
         )
-    states = plain_states(instance, Budget(), 0)[2]
+    states = States(instance, Budget()).states
     graph = _recoloring_graph(states)
     components = sorted(map(sorted, nx.connected_components(graph)), key=len, reverse=True)
     where = _pack(graph, components)

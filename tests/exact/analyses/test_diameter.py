@@ -3,10 +3,10 @@ import math
 import networkx as nx
 import pytest
 
-from exact.analyses.diameter import colorings_up_to_renaming, diameter
+from exact.analyses.diameter import diameter, up_to_renaming
 from exact.budget import Budget, Limits
 from exact.errors import TooLarge
-from sweepcheck import verifier
+from sweepcheck import Chain, verifier
 from sweepcheck.graphs import as_graph
 
 SMALL = [as_graph(graph) for graph in nx.graph_atlas_g()[1:19]]
@@ -16,13 +16,13 @@ SMALL = [as_graph(graph) for graph in nx.graph_atlas_g()[1:19]]
 def test_agrees_with_a_search_of_every_coloring(q):
     for graph in SMALL:
         if (oracle := verifier.Chain(graph.adjacency, q)).weights:
-            found = diameter(graph, q, Budget())
+            found = diameter(Chain(graph, q).instance, Budget())
             assert found.length == (
                 None if verifier.diameter(oracle) == math.inf else verifier.diameter(oracle)
             )
             assert found.y in oracle.states
             assert oracle.distances(found.x).get(found.y) == found.length
-            assert colorings_up_to_renaming(graph, q, Budget()) == oracle.starts
+            assert up_to_renaming(Chain(graph, q).instance.weights, Budget()) == oracle.starts
 
 
 @pytest.mark.parametrize(
@@ -31,15 +31,17 @@ def test_agrees_with_a_search_of_every_coloring(q):
 )
 def test_known_diameters(graph, q, length):
     # A clique needs ⌊3k/2⌋ recolourings, as each swap of two colours takes three.
-    assert diameter(as_graph(graph), q, Budget()).length == length
+    assert diameter(Chain(as_graph(graph), q).instance, Budget()).length == length
 
 
 def test_more_starts_than_fit_in_a_word():
     path = as_graph("path:9")
-    assert len(colorings_up_to_renaming(path, 3, Budget())) > 64
-    assert diameter(path, 3, Budget()).length == verifier.diameter(verifier.Chain(path.adjacency, 3))
+    assert len(up_to_renaming(Chain(path, 3).instance.weights, Budget())) > 64
+    assert diameter(Chain(path, 3).instance, Budget()).length == verifier.diameter(
+        verifier.Chain(path.adjacency, 3)
+    )
 
 
 def test_refuses_what_does_not_fit():
     with pytest.raises(TooLarge):
-        diameter(as_graph("petersen"), 19, Budget(Limits(effort=0.01)))
+        diameter(Chain(as_graph("petersen"), 19).instance, Budget(Limits(effort=0.01)))

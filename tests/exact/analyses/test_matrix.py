@@ -67,7 +67,7 @@ def test_orbits_at_huge_q():
 
 
 def test_refusals():
-    with pytest.raises(TooLarge, match="colourings"):
+    with pytest.raises(TooLarge, match="7e12 states"):
         Chain("petersen", 19).matrix()
     with pytest.raises(TooLarge, match="matrix"):
         Chain("path:2", 3).matrix(10**15).row((1, 2))

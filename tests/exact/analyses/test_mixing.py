@@ -6,11 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exact.arithmetic.floats import FloatRun
 from exact.budget import Budget
-from exact.floats import FloatRun
-from exact.orbits import Cost
-from exact.starts import Reading
-from exact.steps import Schedule, Space
+from exact.process.compile import from_start
 from sweepcheck import Chain, Limits
 
 EPSILONS = st.sampled_from([Fraction(9, 10), Fraction(1, 2), Fraction(1, 4), Fraction(1, 30)])
@@ -66,18 +64,16 @@ def test_the_limit_itself_is_reached():
 @given(EITHER_SCAN.flatmap(lambda scan: oracle.chains(5, 200, scan)), st.data())
 def test_floats_enclose_the_truth(chain, data):
     instance, coloring = chain.instance, data.draw(st.sampled_from(oracle.states(chain)))
-    schedule = Schedule.of(instance)
-    start = Reading(instance.graph, instance.q, schedule).start(coloring)
-    space = Space(instance.graph, instance.q, len(start.names), schedule, Budget(), lambda size: Cost(0, 0))
-    low, high = FloatRun(space, [start]).advance(200)
-    for step, tv in enumerate(chain.tv_curve(steps=200, start=coloring)[1:]):
-        assert Fraction(low[step, 0]) <= tv <= Fraction(high[step, 0]) < tv + Fraction(1, 10**10)
+    run = FloatRun(from_start(instance, instance.schedule, coloring, Budget()))
+    for step, tv in enumerate(chain.tv_curve(steps=200, start=coloring)[1:], 1):
+        (low,), (high,) = run.tv(step)
+        assert Fraction(low) <= tv <= Fraction(high) < tv + Fraction(1, 10**10)
 
 
 @settings(max_examples=150)
 @given(EITHER_SCAN.flatmap(lambda scan: oracle.chains(5, 3000, scan)), EPSILONS, st.integers(0, 12))
 def test_a_small_budget_gives_a_true_bracket(chain, eps, level):
-    instance, truth = chain.instance, chain.mixing_time(eps)
+    truth = chain.mixing_time(eps)
     chain.limits = Limits(effort=1e-6 * 1.6**level)
     result = chain.mixing_time(eps)
     if result.status != "bracket":
@@ -86,7 +82,7 @@ def test_a_small_budget_gives_a_true_bracket(chain, eps, level):
         assert result.upper is None
     else:
         assert result.lower <= truth.steps <= (result.upper or truth.steps)
-        own = Chain(instance.graph, instance.q, instance.order, instance.scan).mixing_time(eps, result.start)
+        own = Chain(**chain.options() | {"limits": None}).mixing_time(eps, result.start)
         assert own.steps >= result.lower
 
 
@@ -120,7 +116,7 @@ def test_a_large_tree_with_two_colours():
 def test_a_slow_chain_needs_no_long_integers(monkeypatch):
     chain = Chain("path:10", 3)
     with monkeypatch.context() as patch:
-        patch.delattr("exact.analyses.mixing.ExactRun")
+        patch.delattr("exact.analyses.threshold.checked_run")
         result = chain.mixing_time("1/1000")
     before, after = chain.tv_curve(steps=result.steps, start=result.start)[-2:]
     assert before > Fraction(1, 1000) >= after

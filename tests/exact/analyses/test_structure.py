@@ -8,7 +8,9 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exact.analyses import structure
+from exact.dynamics import rule
+from exact.dynamics.gibbs import Gibbs
+from exact.dynamics.metropolis import Metropolis
 from sweepcheck import Chain
 
 
@@ -66,8 +68,33 @@ def test_large_q():
     assert Chain("complete:25", 26).structure().irreducible
 
 
-def test_stationarity_is_computed(monkeypatch):
-    honest = structure._inspect
-    monkeypatch.setattr(structure, "_inspect", lambda rows, v, near, n: honest(rows, v, near[:1], n))
-    result = Chain("cycle:4", 4).structure()
-    assert not result.stationary and result.witnesses.not_stationary is not None
+def test_stationarity_fails_when_a_step_is_broken(monkeypatch):
+    honest = Gibbs.chances
+
+    def lossy(self, assignments, options):
+        numerators, denominator = honest(self, assignments, options)
+        return [1] * len(numerators), denominator
+
+    def blind(self, assignments, options):
+        """Still an average, so a constant density stays constant, but with the wrong weights."""
+        return [1] * len(options), len(options)
+
+    for broken in lossy, blind:
+        monkeypatch.setattr(Gibbs, "chances", broken)
+        rule._chances.cache_clear()
+        result = Chain("cycle:4", 9).structure()
+        assert not result.stationary and result.witnesses.not_stationary is not None
+        assert not result.reversible
+    rule._chances.cache_clear()
+
+
+def test_the_period_comes_from_the_steps(monkeypatch):
+    def always_flip(self, assignments, options):
+        return [int(not option.present) for option in options], 1
+
+    assert Chain("path:1", model="hardcore:1", rule="metropolis").structure().period == 1
+    monkeypatch.setattr(Metropolis, "chances", always_flip)
+    rule._chances.cache_clear()
+    result = Chain("path:1", model="hardcore:1", rule="metropolis").structure()
+    rule._chances.cache_clear()
+    assert (result.stationary, result.aperiodic, result.period) == (True, False, 2)

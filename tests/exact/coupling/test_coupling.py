@@ -8,14 +8,17 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from exact.budget import Budget, Limits
-from exact.colorings import by_first_appearance as pattern
 from exact.coupling.chain import CoupledChain, Neighborhood
 from exact.coupling.ladder import ladder
-from exact.coupling.pairs import PairOrbits, count_pairs
+from exact.coupling.pairs import PairOrbits, Partitions
 from exact.errors import TooLarge
 from exact.instance import Instance
-from exact.orbits import Orbits
 from sweepcheck.graphs import as_graph
+
+
+def pattern(colors):
+    names = {}
+    return tuple(names.setdefault(c, len(names) + 1) for c in colors)
 
 
 def instance(graph, q, order=None):
@@ -72,7 +75,7 @@ def test_orbits_and_fibres_are_those_of_all_pairs(graph, q):
     rows = [pattern(row) for row in pairs.colors.tolist()]
     assert sorted(rows) == sorted({pattern(x + y) for x in states for y in states})
     assert pairs.beside(states[-1])[1].sum() == len(states)
-    assert count_pairs(Orbits(case.graph, q, 0, Budget())) == len(pairs)
+    assert Partitions(case.graph, q, Budget()).pairs() == len(pairs)
     off = [pattern([c for place, c in enumerate(row) if place % case.k != 1]) for row in rows]
     assert len(set(zip(off, pairs.fibres(1), strict=True))) == len(set(off)) == pairs.fibres(1).max() + 1
 

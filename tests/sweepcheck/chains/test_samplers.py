@@ -16,6 +16,7 @@ from sweepcheck import (
     Chain,
     InputError,
     Limits,
+    RuleError,
     Sampler,
     TooLarge,
     always_change,
@@ -25,7 +26,6 @@ from sweepcheck import (
     metropolis,
     to_data,
 )
-from sweepcheck.chains.samplers import RuleError
 
 SMALL = [("path:1", 4), ("path:2", 3), ("path:2", 4), ("path:3", 3), ("complete:3", 3), ("cycle:4", 3)]
 
@@ -217,7 +217,8 @@ def test_a_limit_of_exactly_epsilon_from_above_is_left_open():
 
 
 def test_one_start_bounds_the_worst_where_all_do_not_fit():
-    sampler = Sampler("cycle:4", 5, metropolis, limits=Limits(effort=1e-3))
+    sampler = Sampler("cycle:4", 5, lambda x, v: metropolis(x, v))
+    sampler.limits = Limits(effort=1e-4)
     found = sampler.mixing_time("1/100")
     assert (found.status, found.steps, found.upper) == ("bracket", None, None)
     assert found.lower == sampler.mixing_time("1/100", "first").steps
@@ -228,7 +229,7 @@ def test_one_start_bounds_the_worst_where_all_do_not_fit():
     [
         ({3: Fraction(1, 2), 2: Fraction(1, 3)}, "sum to 5/6, not 1"),
         ({}, "sum to 0, not 1"),
-        ({1: 1}, "colour 1, which the neighbour a has"),
+        ({1: 1}, "colour 1, but the neighbours b and a both have colour 1"),
         ({2: 2, 3: -1}, "negative probability -1"),
         ({0: 1}, "colours are the integers 1…3"),
         ({4: 0, 2: 1}, "colours are the integers 1…3"),
@@ -270,13 +271,13 @@ def test_probabilities_beyond_a_word():
 
 
 def test_refusals():
-    with pytest.raises(TooLarge, match="colourings"):
-        Sampler("petersen", 19, gibbs)
+    with pytest.raises(TooLarge, match="states"):
+        Sampler("petersen", 19, biased)
     with pytest.raises(TooLarge):
-        Sampler("path:1", 10**6, gibbs)
+        Sampler("path:1", 10**6, biased)
     with pytest.raises(TooLarge):
         Sampler("path:3", 4, gibbs).tv_curve(10**9)
-    with pytest.raises(InputError, match="must be a function"):
-        Sampler("path:2", 3, "gibbs")
-    with pytest.raises(InputError, match="needs a Chain"):
+    with pytest.raises(InputError, match="or a function"):
+        Sampler("path:2", 3, "glauber")
+    with pytest.raises(InputError, match="not the rule biased"):
         audit(Sampler("path:2", 3, biased))

@@ -64,14 +64,14 @@ def test_tv_curve_and_distribution(cli):
         ("tv C4 -q 3 --start 1,1,2,3", "not a proper colouring"),
         ("tv C4 -q 3 --start 1,2", "wrong length"),
         ("tv C4 -q 3 --start 1,2,1,4", "colours are 1…3"),
-        ("tv C4 -q 3 --start 0,1,0,1", "at least 1"),
+        ("tv C4 -q 3 --start 0,1,0,1", "the colours are 1…3"),
         ("tv C4 -q 3 --start best", "first, worst"),
         ("tv C4 -q 3 --order 0,1,2", "3 is missing"),
         ("tv C4 -q 3 --order 0,1,1,2", "1 appears 2 times"),
         ("tv C4 -q 3 --updates 0,7", "not a vertex"),
         ("tv C4 -q 3 --steps -1", "at least 0"),
         ("tv C4 -q 3 --steps 1 --sweeps 1", "exactly one"),
-        ("tv C4 -q 3 --scan spiral", "sweep or random"),
+        ("tv C4 -q 3 --scan spiral", "sweep, random, permutation or back-and-forth"),
         ("tv C4 -q 0", "at least 1"),
         ("tv C4 -q 2.5", "whole number"),
         ("tv C4 -q 3 --max-memory lots", "such as 500M"),
@@ -92,7 +92,7 @@ def test_bad_input_names_its_cause(cli, line, cause):
     [
         "tv grid:100x100 -q 33",
         "tv petersen -q 19 --start worst",
-        "tv petersen -q 19 --max-memory 50M",
+        "tv petersen -q 19 --max-memory 5M",
         "tv C4 -q 9 --sweeps 1000000000000000000000",
         "tv C4 -q 9 --sweeps 1000000000000000000000 --start worst",
         "chain path:60 -q 3",
@@ -260,7 +260,8 @@ def test_a_graph_in_place_of_a_chain(name):
 def test_limits_as_users_give_them():
     assert Chain("petersen", 19, limits=sweepcheck.Limits(max_memory=1e6)).mixing_time().status == "bracket"
     with pytest.raises(sweepcheck.InputError, match="bytes"):
-        sweepcheck.Limits(max_memory="4G")
+        sweepcheck.Limits(max_memory="plenty")
+    assert sweepcheck.Limits(max_memory="3G").max_memory == 3 * 2**30
 
 
 def test_version_is_the_changelog_s_newest(cli):

@@ -98,7 +98,7 @@ def listed_states(text):
 
 @pytest.mark.parametrize("scan", ["sweep", "random"])
 def test_scipy_reads_the_matrix(scan):
-    chain = Chain(PAW, 4, order=[2, 0, 3, 1], scan=scan)
+    chain = Chain(PAW, 4, order=[2, 0, 3, 1] if scan == "sweep" else None, scan=scan)
     text, matrix = export(chain, format="mtx", power=2).text, chain.matrix(2)
     assert listed_states(text) == matrix.states
     np.testing.assert_allclose(mmread(io.StringIO(text)).toarray(), matrix.to_numpy(float), rtol=1e-14)

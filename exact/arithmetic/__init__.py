@@ -1,0 +1,1 @@
+"""Runs of a process: in integers, or in floats with a proved bound on the error."""

@@ -1,0 +1,1 @@
+"""Rules, which update one site, and scans, which pick the sites."""

@@ -1,0 +1,1 @@
+"""Models: which states there are, and what each weighs."""

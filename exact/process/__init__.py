@@ -1,0 +1,1 @@
+"""What a model, a rule and a scan compile to, and the shortcuts that make it small."""

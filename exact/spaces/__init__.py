@@ -1,0 +1,1 @@
+"""States up to symmetry, listed in layers, and the sparse steps between layers."""

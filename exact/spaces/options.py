@@ -1,0 +1,199 @@
+"""Kernels that find the values a site can take in each row of a layer, and the rows that those lead to.
+
+The options depend only on the row's *pattern*: its labels around the site. So they are worked out once for each
+pattern. Patterns whose options have the same weights are of one *kind*, and get their probabilities once.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from exact.machine import Array, inlined, kernel, u
+from exact.spaces.lookup import NODE, back_to, child, follow, name_of, new_path, take
+from exact.spaces.palette import GROUP, PLACE, POOL
+from exact.spaces.rows import columns_of, distinct, edge_factor, grow
+
+PRESENT, UNREAD, OPENED = range(3)
+"""A description of an option: whether the site has it now, whether the source layer lacks it, the label that each
+vertex of the site is first to take or −1, and then the power of each factor in its weight."""
+
+
+@inlined
+def add_powers(
+    tables: Any, labels: Array, rows: Array, r: Any, vertices: Array, since: Any, column: Array, powers: Array
+) -> None:
+    """Count the factors of the vertices from column `since` on, and of their edges to earlier columns."""
+    first, near, single, pair, _ = tables
+    for c in range(since, len(vertices)):
+        v, label = u(vertices[c]), rows[u(r), u(c)]
+        powers[u(single[v, u(labels[u(label), GROUP])])] += 1
+        for e in range(first[v], first[v + u(1)]):
+            other = column[u(near[u(e), 0])]
+            if 0 <= other < c:
+                powers[u(edge_factor(pair, labels, near[u(e), 1], label, rows[u(r), u(other)]))] += 1
+    powers[1] = 0
+
+
+@kernel
+def site_options(
+    tables: Any,
+    labels: Array,
+    pools: int,
+    factors: int,
+    rows: Array,
+    vertices: Array,
+    site: Array,
+    read: Array,
+    own: bool,
+) -> Any:
+    """Returns each row's pattern, each pattern's kind, first option and number of options that are read, each option's
+    labels, the descriptions, and each kind's descriptions by number, padded with −1.
+
+    `read` tells which labels at the site's last vertex are worth reading. `own` asks which option is present.
+    """
+    first, near, size = tables[0], tables[1], len(site)
+    column, local = np.empty(len(first) - 1, np.int64), np.empty(len(first) - 1, np.int64)
+    columns_of(vertices, column)
+    columns_of(site, local)
+    # A pattern's row has columns for the boundary, for the options, for the site's present labels and for the pools.
+    places, around = (
+        np.empty(len(vertices) + 2 * size + pools, np.int64),
+        np.empty(len(vertices) + size, np.int64),
+    )
+    border = 0
+    for v in site:
+        for e in range(first[v], first[v + 1]):
+            if local[near[e, 0]] < 0 <= column[near[e, 0]]:
+                around[border], places[border], local[near[e, 0]] = near[e, 0], column[near[e, 0]], 0
+                border += 1
+    count = border
+    for i in range(size):
+        around[border + i] = site[i]
+        if own:
+            places[count], count = column[site[i]], count + 1
+    for pool in range(pools):
+        places[count], count = len(vertices) + pool, count + 1
+    around = around[: border + size]
+    pattern, examples = distinct(rows, places[:count])
+    seeds = np.zeros((len(examples), count + size), np.int16)
+    for p in range(len(examples)):
+        for c in range(count):
+            seeds[p, c + size * (c >= border)] = rows[examples[p], places[c]]
+    grown, origin, _, _, _ = grow(
+        tables, labels, pools, seeds.copy(), around, border, np.int64(2**62), np.int64(1)
+    )
+
+    columns_of(around, local)
+    described, starts = (
+        np.zeros((len(grown), OPENED + size + factors), np.int32),
+        np.zeros(len(seeds) + 1, np.int64),
+    )
+    for i in range(len(grown)):
+        starts[origin[i] + 1] += 1
+        described[i, PRESENT], described[i, UNREAD] = own, not read[grown[i, border + size - 1]]
+        for j in range(size):
+            label = grown[i, border + j]
+            described[i, PRESENT] &= own and label == grown[i, border + size + j]
+            pool = labels[label, POOL]
+            new = pool >= 0 and labels[label, PLACE] >= seeds[origin[i], seeds.shape[1] - pools + pool]
+            for earlier in range(j):
+                new &= grown[i, border + earlier] != label
+            described[i, OPENED + j] = label if new else -1
+        add_powers(tables, labels, grown, i, around, border, local, described[i, OPENED + size :])
+    number, firsts = distinct(described, np.arange(described.shape[1]))
+
+    # Sorting each pattern's options by description makes the kinds few.
+    widest = 0
+    for p in range(len(seeds)):
+        widest, starts[p + 1] = max(widest, starts[p + 1]), starts[p] + starts[p + 1]
+    lists, chosen = np.full((len(seeds), widest), -1, np.int32), np.empty((len(grown), size), np.int16)
+    summary = np.zeros((len(seeds), 3), np.int64)
+    for p in range(len(seeds)):
+        for i in range(starts[p], starts[p + 1]):
+            j = i - starts[p]
+            while j and lists[p, j - 1] > number[i]:
+                lists[p, j], origin[starts[p] + j] = lists[p, j - 1], origin[starts[p] + j - 1]
+                j -= 1
+            lists[p, j], origin[starts[p] + j] = number[i], i
+        summary[p, 1] = starts[p]
+        for i in origin[starts[p] : starts[p + 1]]:
+            if not described[i, UNREAD]:
+                for j in range(size):
+                    chosen[starts[p] + summary[p, 2], j] = grown[i, border + j]
+                summary[p, 2] += 1
+    kind, kinds = distinct(lists, np.arange(widest))
+    for p in range(len(seeds)):
+        summary[p, 0] = kind[p]
+    return pattern, summary, chosen, pick(described, firsts), pick(lists, kinds)
+
+
+@kernel
+def pick(rows: Array, which: Array) -> Array:
+    picked = np.empty((len(which), rows.shape[1]), rows.dtype)
+    for i in range(len(which)):
+        for c in range(rows.shape[1]):
+            picked[i, c] = rows[which[i], c]
+    return picked
+
+
+@kernel
+def link(
+    trie: Array,
+    labels: Array,
+    rows: Array,
+    columns: Array,
+    depth: int,
+    pattern: Array,
+    summary: Array,
+    chosen: Array,
+    none: int,
+) -> tuple[Array, Array]:
+    """Each row's kind, and the source row of each of its options that is read, or `none`.
+
+    The trie's levels are these columns of `rows`, and then the last `depth` vertices of the site.
+    """
+    total = 0
+    for r in range(len(rows)):
+        total += summary[u(pattern[r]), 2]
+    kind, sources = np.empty(len(rows), np.int32), np.empty(total, np.int32)
+    path, above, last, entry = new_path(labels, len(columns) + depth), len(columns), chosen.shape[1] - 1, 0
+    levels = path[0]
+    for r in range(len(rows)):
+        p, top = u(pattern[r]), follow(trie, labels, path, rows, r, columns)
+        kind[r] = summary[p, 0]
+        for i in range(summary[p, 1], summary[p, 1] + summary[p, 2]):
+            node = top
+            if depth > 1:
+                for t in range(above, above + depth - 1):
+                    name = take(labels, path, t, chosen[u(i), u(last + 1 + t - above - depth)])
+                    node = levels[u(t + 1), NODE] = child(trie, node, name)
+            if depth:
+                node = child(trie, node, name_of(labels, path, chosen[u(i), u(last)]))
+            if depth > 1:
+                back_to(labels, path, above, above + depth - 1)
+            sources[u(entry)] = node - 1 if node else none
+            entry += 1
+    return kind, sources
+
+
+@kernel
+def count_powers(
+    tables: Any, labels: Array, rows: Array, vertices: Array, weighted: bool, extra: Array, factors: int
+) -> Any:
+    """Number the rows by the powers of the factors in their weight, and by what they take from the pools.
+
+    `extra` gives further factors, a list for each row. Returns each row's number, and each number's powers and counts.
+    """
+    column, pools = np.empty(len(tables[0]) - 1, np.int64), rows.shape[1] - len(vertices)
+    columns_of(vertices, column)
+    keys = np.zeros((len(rows), factors + pools), np.int32)
+    for r in range(len(rows)):
+        if weighted:
+            add_powers(tables, labels, rows, r, vertices, 0, column, keys[r])
+        for i in range(len(extra)):
+            keys[r, u(extra[i, r])] += 1
+        keys[r, 1] = 0
+        for pool in range(pools):
+            keys[r, u(factors + pool)] = rows[r, u(len(vertices) + pool)]
+    number, firsts = distinct(keys, np.arange(keys.shape[1]))
+    return number, pick(keys, firsts)

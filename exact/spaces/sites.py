@@ -1,0 +1,90 @@
+"""The values that a site can take in each row, as weights that a rule can turn into probabilities."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from exact.machine import Array
+from exact.spaces.options import OPENED, PRESENT, UNREAD, site_options
+from exact.spaces.palette import Palette
+from exact.spaces.step import Ratios, reduced
+from exact.spaces.tables import Tables
+
+
+class Option(NamedTuple):
+    """`count` assignments to a site, each of this `weight` beside its boundary. One may be the `present` one."""
+
+    weight: int
+    count: int  # type: ignore[assignment]
+    present: bool
+
+
+Chances = Callable[[Sequence[Option]], tuple[Sequence[int], int]]
+"""Turns a site's options into a numerator for each, and their denominator."""
+
+
+class Options(NamedTuple):
+    """What `site_options` returns."""
+
+    pattern: Array
+    summary: Array
+    chosen: Array
+    descriptions: Array
+    kinds: Array
+
+
+class Sites:
+    """Calls the kernel, and remembers what each of its descriptions and kinds came to."""
+
+    def __init__(self, tables: Tables, factors: list[int], palette: Palette) -> None:
+        self.tables, self.factors, self.palette = tables, factors, palette
+        self.model = tuple(tables), palette.table, palette.pools
+        """The first arguments of most kernels."""
+        self._every_label = np.ones(len(palette.table), bool)
+        self._options: dict[tuple[int, ...], tuple[Option, bool]] = {}
+        self._ratios: dict[Hashable, Ratios] = {}
+
+    def counting(self) -> "Sites":
+        """The same, with every positive weight taken as 1."""
+        return Sites(self.tables, [min(factor, 1) for factor in self.factors], self.palette)
+
+    def options(
+        self, rows: Array, vertices: Array, site: Sequence[int], read: Array | None = None, own: bool = False
+    ) -> Options:
+        read = self._every_label if read is None else read
+        return Options(
+            *site_options(*self.model, len(self.factors), rows, vertices, np.array(site, np.int64), read, own)
+        )
+
+    def _kinds(self, found: Options) -> list[tuple[tuple[Option, bool], ...]]:
+        """Each kind's options, and whether each is read."""
+        described = []
+        for row in map(tuple, found.descriptions.tolist()):
+            if row not in self._options:
+                powers = len(row) - len(self.factors)
+                weight = math.prod(map(pow, self.factors, row[powers:]))
+                count = math.prod(self.palette.spare[label] for label in row[OPENED:powers] if label >= 0)
+                self._options[row] = Option(weight, count, bool(row[PRESENT])), not row[UNREAD]
+            described.append(self._options[row])
+        return [tuple([described[i] for i in kind if i >= 0]) for kind in found.kinds.tolist()]
+
+    def totals(self, rows: Array, vertices: Array, site: Sequence[int]) -> tuple[Array, Array, list[int]]:
+        """Each row's pattern, each pattern's kind, and each kind's total weight."""
+        found = self.options(rows, vertices, site)
+        totals = [sum([option.weight * option.count for option, _ in kind]) for kind in self._kinds(found)]
+        return found.pattern, found.summary[:, 0], totals
+
+    def weights(self, found: Options, chances: Chances) -> list[Ratios]:
+        """For each kind, the chances of the options that are read."""
+        weights = []
+        for kind in self._kinds(found):
+            if (known := self._ratios.get((chances, kind))) is None:
+                numerators, denominator = (
+                    reduced(*chances([option for option, _ in kind])) if kind else ((), 1)
+                )
+                read = [n for n, (_, is_read) in zip(numerators, kind, strict=True) if is_read]
+                known = self._ratios[chances, kind] = tuple(read), denominator
+            weights.append(known)
+        return weights

@@ -1,0 +1,276 @@
+"""The layers of one model under one palette. Work and memory are booked here, where things are built."""
+
+import itertools
+import math
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from exact.budget import Budget, rough
+from exact.errors import TooLarge
+from exact.graph import Coloring
+from exact.machine import Array, in_parallel, thread_count
+from exact.models.weights import Weights
+from exact.spaces import lookup
+from exact.spaces.layer import Census, Layer, Shape, mask
+from exact.spaces.options import count_powers
+from exact.spaces.palette import Named, Names, Palette, naming
+from exact.spaces.rows import grow
+from exact.spaces.sites import Sites
+from exact.spaces.step import CHUNK, Step
+from exact.spaces.tables import listing_order, tabulate
+
+Built = TypeVar("Built", Layer, Step)
+
+MAX_ROWS = 2**31 - 2
+_BUILT_UNASKED = 2**16
+"""A layer of more rows than this is estimated from a sample before it is built."""
+_SAMPLE = 2**10
+_TASK = "listing the states"
+
+
+class Size(NamedTuple):
+    """An estimate for a layer: its rows, the memory and the work to list them, and a sample of them."""
+
+    rows: int
+    memory: int
+    operations: int
+    sample: Layer
+
+
+class Space:
+    """`widest` is the most vertices in a site. `memory` is what the layers and steps that are kept here hold."""
+
+    def __init__(self, weights: Weights, named: Named, budget: Budget, widest: int = 1) -> None:
+        graph = self.graph = weights.graph
+        self.weights, self.budget, self.widest = weights, budget, widest
+        budget.require(f"exact work on {graph.k} vertices", operations=100 * graph.k**2)
+        budget.spend(_TASK, 50_000 + 3000 * (graph.k + len(graph.edges)))
+        self.palette = Palette(weights, named, graph.k + widest)
+        self.tables, factors = tabulate(weights)
+        self.sites = Sites(self.tables, factors, self.palette)
+        self.order, self.everything = listing_order(graph), Shape((1 << graph.k) - 1)
+        self.threads, self.memory = thread_count(budget.limits), 0
+        self._kept: dict[Hashable, tuple[Hashable, Any]] = {}
+        self._sizes: dict[Shape, Size] = {}
+
+    @staticmethod
+    def shared(weights: Weights, named: Named, budget: Budget, widest: int = 1) -> "Space":
+        """A question that comes back to a small space, as with another order, finds what it has built there."""
+        spaces = budget.kept
+        for key in [key for key, space in spaces.items() if space.memory > budget.memory // 500]:
+            del spaces[key]
+        if (key := (weights, named, widest)) not in spaces:
+            spaces[key] = Space(weights, named, budget, widest)
+        return spaces[key]  # type: ignore[no-any-return]
+
+    def keep(self, key: Hashable, version: Hashable, build: Callable[[], Built]) -> Built:
+        """Build something once. A new version replaces the old, so that work for past starts does not pile up."""
+        old, built = self._kept.get(key, (None, None))
+        if built is None or old != version:
+            freed = 0 if built is None else built.memory
+            built = build()
+            self._kept[key], self.memory = (version, built), self.memory + built.memory - freed
+        return built  # type: ignore[no-any-return]
+
+    def has(self, key: Hashable, version: Hashable) -> bool:
+        return self._kept.get(key, (None,))[0] == version
+
+    def book(self, task: str, operations: int, memory: int = 0) -> None:
+        """Book work that needs this much memory beside what is kept."""
+        self.budget.require(task, memory=self.memory + memory)
+        self.budget.spend(task, operations)
+
+    def _grow(self, shape: Shape, most: int, sample: int) -> tuple[Size, bool]:
+        """Also tells whether the sample is the whole layer."""
+        palette, given = self.palette, len(shape.pinned)
+        vertices = [*shape.pinned, *(v for v in self.order if shape.free >> v & 1)]
+        blank = (0,) * (len(vertices) - given)
+        seeds = [row[:given] + blank + row[given:] for row in shape.seeds] or [blank + (0,) * palette.pools]
+        layer = Layer(shape, vertices, np.array(seeds, np.int16))
+        sample = min(sample, 16 + 2**17 // self.graph.k)
+        most = min(max(most, sample), 2**62)
+        layer.rows, _, weight, peak, made = grow(
+            *self.sites.model, layer.rows, layer.array, given, most, sample
+        )
+        width = layer.rows.shape[1]
+        rows, peak, made = (int(min(n, 1e300)) for n in (len(layer) * weight, peak, made))
+        return Size(
+            rows, peak * (2 * width + 10), 20_000 + 200 * self.graph.k + made * (12 + width // 4), layer
+        ), weight == 1
+
+    def size(self, shape: Shape) -> Size:
+        """From a fixed sample, so the same on every machine."""
+        if shape not in self._sizes:
+            self.budget.spend(_TASK, 20_000 + 20 * self.graph.k * _SAMPLE)
+            self._sizes[shape] = self._grow(shape, 0, _SAMPLE)[0]
+        return self._sizes[shape]
+
+    @cached_property
+    def orbits(self) -> int:
+        """Very roughly, the rows of the layer that has every vertex."""
+        size, _ = self._grow(self.everything, 0, 48)
+        return size.rows or size.operations // (20 * self.graph.k)  # The sample may have died out.
+
+    def task(self, rows: int) -> str:
+        return f"this question, on about {rough(rows)} {'orbits' if self.palette.pools else 'states'},"
+
+    def require(self, size: Size, memory_each: int = 0, operations_each: int = 0) -> None:
+        """Refuse a layer that cannot be listed, and then used at this cost for each row."""
+        memory, operations = (
+            self.memory + size.memory + size.rows * memory_each,
+            size.operations + size.rows * operations_each,
+        )
+        if not self.budget.allows(memory=memory, operations=operations):
+            self.budget.require(self.task(size.rows), memory=memory, operations=operations)
+        self.require_rows(size.rows)
+
+    def require_rows(self, rows: int) -> None:
+        if rows > MAX_ROWS:
+            raise TooLarge(f"{self.task(rows)} is beyond the limit of {rough(MAX_ROWS)} rows.")
+
+    def layer(self, shape: Shape, memory_each: int = 0, operations_each: int = 0) -> Layer:
+        """The costs are those of `require`."""
+        return self.keep(shape[:2], shape.seeds, lambda: self._list(shape, memory_each, operations_each))
+
+    def _list(self, shape: Shape, memory_each: int, operations_each: int) -> Layer:
+        width = 2 * (shape.free.bit_count() + len(shape.pinned)) + 10
+        most = min(_BUILT_UNASKED, 2**22 // width, self.budget.memory // (width * len(self.palette.table)))
+        if (size := self._sizes.get(shape)) is None or size.rows < most:
+            size, whole = self._grow(shape, most, _SAMPLE)
+        else:
+            whole = False
+        self.require(size, memory_each, operations_each)
+        while not whole:
+            most = max(2 * most, 2 * size.memory // width)
+            size, whole = self._grow(shape, most, _SAMPLE)
+            self.require(size, memory_each, operations_each)
+            self.budget.spend(_TASK, 0 if whole else most * self.graph.k)
+        self.budget.spend(_TASK, size.operations)
+        layer = size.sample
+        if self.weights.model.whole or (self.widest > 1 and self.tables.crowded.any()):
+            # The kernel cannot see that a whole state, or every way to fill in a block, has no weight.
+            kinds, masses, _ = self.census(layer, self.weights.counted)
+            layer.rows = layer.rows[np.array([mass > 0 for mass in masses], bool)[kinds]]
+        return layer
+
+    def census(self, layer: Layer, weights: Weights | None = None) -> Census:
+        """The weight of the states behind each row. `weights` may be the counting ones in place of the model's."""
+        if weights is None:
+            if layer.census is None:
+                layer.census, self.memory = self.census(layer, self.weights), self.memory + 4 * len(layer)
+                if not layer.shape.pinned:
+                    self.weights.total = layer.census.total
+            return layer.census
+        sites = self.sites if weights is self.weights else self.sites.counting()
+        left_out = [*self.graph.components(v for v in range(self.graph.k) if v not in layer.column)]
+        each = 10 + 20 * len(left_out) + (0 if weights.uniform else 2 * len(self.graph.edges))
+        self.book("weighing the states", 30_000 * (1 + len(left_out)) + each * len(layer), 8 * len(layer))
+        numbers: dict[int, int] = {}
+
+        def weigh(rows: Array) -> tuple[Array, list[int]]:
+            extra = np.empty((len(left_out), len(rows)), np.int32)
+            values, places = list(sites.factors), {1: 1}
+            for site, row in zip(left_out, extra, strict=True):
+                pattern, kinds, totals = sites.totals(rows, layer.array, site)
+                for total in totals:
+                    if total not in places:
+                        places[total] = len(values)
+                        values.append(total)
+                np.take(np.array([places[total] for total in totals], np.int32)[kinds], pattern, out=row)
+            kinds, keys = count_powers(
+                *sites.model[:2], rows, layer.array, not weights.uniform, extra, len(values)
+            )
+            return kinds, [
+                math.prod(map(pow, values, key)) * self.palette.orbit_size(key) for key in keys.tolist()
+            ]
+
+        parts = [
+            np.array([numbers.setdefault(mass, len(numbers)) for mass in masses], np.int32)[kinds]
+            for kinds, masses in in_parallel(weigh, layer.chunks(2 * CHUNK), self.threads)
+        ]
+        census = Census.of(np.concatenate(parts), list(numbers))
+        return self._with_whole(layer, census, weights) if weights.model.whole else census
+
+    def _with_whole(self, layer: Layer, census: Census, weights: Weights) -> Census:
+        self.book(
+            "weighing the states",
+            len(layer) * (10_000 + 2000 * self.graph.k),
+            len(layer) * (300 + 10 * self.graph.k),
+        )
+        wholes = [weights.whole(x) for x in self.states(layer)]
+        scale = weights.whole_scale = math.lcm(*{w.denominator for w in wholes})
+        numbers: dict[int, int] = {}
+        kinds = [
+            numbers.setdefault(int(w * scale) * census.mass(r), len(numbers)) for r, w in enumerate(wholes)
+        ]
+        return Census.of(np.array(kinds, np.int32), list(numbers))
+
+    @property
+    def total(self) -> int:
+        """The weight of all states, as the tables give it."""
+        if self.weights.total is None:
+            space = Space.shared(self.weights, naming(self.weights), self.budget)
+            space.census(space.layer(self.cover()))
+        return self.weights.total or 0
+
+    def cover(self) -> Shape:
+        """A small layer that has the weight of all states: it leaves out many vertices, no two of them adjacent."""
+        if self.weights.model.whole:
+            return self.everything
+        graph, vertices = self.graph, range(self.graph.k)
+        orders = (
+            sorted(vertices, key=lambda v: len(graph.adjacency[v])),
+            itertools.chain(*graph.components(vertices)),
+        )
+        left_out: list[int] = max([graph.independent(order) for order in orders], key=len)
+        return Shape(self.everything.free - mask(left_out))
+
+    def finder(self, layer: Layer, among: Sequence[int]) -> Callable[[Array], Array]:
+        """A function that finds the layer's row, or −1, for rows whose columns are these vertices."""
+        columns = [c for c, v in enumerate(among) if v in layer.column]
+        trie, _ = self.trie(layer, (among[c] for c in columns))
+        labels, at = self.palette.table, np.array(columns, np.int64)
+        return lambda rows: lookup.find(trie, labels, rows.astype(np.int16, order="C", copy=False), at)
+
+    def trie(self, layer: Layer, levels: Iterable[int]) -> tuple[Array, Array]:
+        self.book(
+            "linking the states",
+            10_000 + len(layer) * (15 + len(layer.vertices) // 2),
+            self.trie_memory(len(layer)),
+        )
+        return lookup.build_trie(self.palette.table, layer.rows, layer.at(levels))
+
+    def trie_memory(self, rows: int) -> int:
+        return rows * 24
+
+    def project(self, larger: Layer, smaller: Layer) -> Array:
+        """For each row of a layer, the row that agrees with it in one that has fewer vertices, or −1."""
+        if larger is smaller:
+            return np.arange(len(larger), dtype=np.int32)
+        self.book("linking the states", len(larger) * (10 + len(smaller.vertices) // 2), 8 * len(larger))
+        return np.concatenate(
+            in_parallel(self.finder(smaller, larger.vertices), larger.chunks(8 * CHUNK), self.threads)
+        )
+
+    @cached_property
+    def names(self) -> Names:
+        """The named labels as the least values."""
+        return Names(self.palette)
+
+    def states(self, layer: Layer, rows: Array | list[int] | slice = slice(None)) -> list[Coloring]:
+        """The first state of some rows of the layer that has every vertex."""
+        return self.names.states(layer.labels(rows))
+
+
+def total_weight(weights: Weights, budget: Budget) -> int:
+    """Z, as the tables give it. For `weights.counted` that is the number of states."""
+    return Space.shared(weights, naming(weights), budget).total if weights.total is None else weights.total
+
+
+def partition_function(weights: Weights, budget: Budget) -> Fraction:
+    """Z."""
+    return Fraction(total_weight(weights, budget), weights.scale * weights.whole_scale)
