@@ -23,7 +23,7 @@ from symbolic.proof.pitfalls import (
 )
 from symbolic.proof.solving import Solution, implication, solve
 from symbolic.prover.decide import Proof, Status, prove_link, worst
-from symbolic.prover.relations import Expr, Link, Relation
+from symbolic.prover.relations import SIGNS, Expr, Link, Relation
 from symbolic.prover.signs import certify
 
 
@@ -166,16 +166,15 @@ def _decided(link: Link) -> Proof:
         return replace(proof, countermodel=possible_countermodel(link) or proof.countermodel)
     if proof.status != "proved":
         return proof
-    needs = (
-        (dropped, possible_countermodel(replace(link, hypotheses=_without(link, dropped))))
-        for dropped in link.hypotheses
-        if dropped not in ALWAYS
-    )
-    return replace(proof, needs=tuple(needs))
+    needs = tuple((h, possible_countermodel(_denied(link, h))) for h in link.hypotheses if h not in ALWAYS)
+    return replace(proof, needs=needs)
 
 
-def _without(link: Link, dropped: Relation) -> tuple[Relation, ...]:
-    return tuple(h for h in link.hypotheses if h != dropped)
+def _denied(link: Link, hypothesis: Relation) -> Link:
+    """The link with the opposite of one of its hypotheses."""
+    opposite = next(r for r, signs in SIGNS.items() if signs == {-1, 0, 1} - SIGNS[hypothesis.relation])
+    given = (replace(h, relation=opposite) if h == hypothesis else h for h in link.hypotheses)
+    return replace(link, hypotheses=tuple(given))
 
 
 @lru_cache(256)

@@ -20,6 +20,8 @@ from symbolic.prover.relations import Link, Relation
 
 DEGREE = Relation(sympy.Symbol("degree"), "<=", d)
 _AN_EDGE = tuple(read_relations("k >= 2, q >= 2"))
+TRIES = 30
+"""How many points that meet its hypotheses are tried against a link."""
 
 _PLACES = (
     ("one edge", EDGE, 5, 51, "1/2"),
@@ -58,7 +60,7 @@ def possible_countermodel(link: Link) -> Countermodel | None:
     """Values against the link that could occur on a graph."""
     symbols = set(link.symbols)
     known = (fact for fact in (*ALWAYS, *_AN_EDGE) if fact.symbols <= symbols)
-    return countermodel(replace(link, hypotheses=(*known, *link.hypotheses)))
+    return countermodel(replace(link, hypotheses=(*known, *link.hypotheses)), tries=TRIES)
 
 
 def breakages(solution: Solution) -> Iterator[Breakage]:

@@ -114,9 +114,9 @@ def _first(link: Link, points: Iterable[Mapping[Expr, Fraction]]) -> Countermode
     return next(filter(None, (refutes(link, point) for point in points)), None)
 
 
-def countermodel(link: Link, points: int = MAX_POINTS) -> Countermodel | None:
+def countermodel(link: Link, points: int = MAX_POINTS, tries: int | None = None) -> Countermodel | None:
     """Values against the link, from among small ones and the link's own numbers."""
-    return _first(link, _allowed(link, points))
+    return _first(link, islice(_allowed(link, points), tries))
 
 
 def _allowed(link: Link, points: int) -> Iterator[dict[Expr, Fraction]]:

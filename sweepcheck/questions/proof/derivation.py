@@ -224,5 +224,5 @@ def _breakage(found: Breakage, style: Style) -> Sentence:
 
 
 def _slip(slip: Slip, full: bool, style: Style) -> Sentence:
-    shown = [relation(slip.claim), " fails at ", *failure(slip.countermodel, style), " "] if full else []
-    return [f"{slip.name}. ", *shown, slip.remark]
+    shown = [" ", relation(slip.claim), " fails at ", *failure(slip.countermodel, style)] if full else []
+    return [f"{slip.name}. {slip.remark}", *shown]
