@@ -64,13 +64,19 @@ def rule_of(value: Any, blocks: bool) -> Rule:
     return RULES[value.lower()]
 
 
-def _lists(graph: Graph, model: Model, q: int, value: Mapping[Any, Any] | None) -> Lists:
-    if not isinstance(value, Mapping | None):
+def _lists(graph: Graph, model: Model, q: int, value: Any) -> Lists:
+    """From a dict by label, or from texts such as `0=1,2`."""
+    if isinstance(value, list) and all(isinstance(text, str) for text in value):
+        if bare := [text for text in value if "=" not in text]:
+            raise InputError(f"a list is a vertex and its values, as in 0=1,2, not {bare[0]!r}")
+        pairs = [(label.strip(), given) for label, _, given in (text.rpartition("=") for text in value)]
+    elif isinstance(value, Mapping | None):
+        pairs = list((value or {}).items())
+    else:
         raise InputError(f"the lists must be a dict from vertices to their values, not {value!r}")
     found = {}
-    for v, given in zip(
-        inputs.vertices(graph, list(value or ()), "a list"), (value or {}).values(), strict=True
-    ):
+    for label, given in pairs:
+        (v,) = inputs.vertices(graph, [label], "a list")
         name = f"the list of {graph.labels[v]}"
         if v in found:
             raise InputError(f"{name} is given twice")
@@ -145,7 +151,7 @@ def updates(instance: Instance, value: inputs.Vertices) -> tuple[Site, ...]:
 def departure(instance: Instance) -> str:
     """The first way in which a chain differs from the Gibbs rule on plain colourings."""
     if instance.model != Colorings():
-        return instance.model.describe()
+        return f"the {instance.model.describe().removeprefix('the ')}"
     return (
         f"the rule {instance.rule.name}"
         if instance.rule != gibbs

@@ -7,8 +7,8 @@ A function under `@command` asks for shared values by parameter name, and gains 
     table_out  an Output    the same, and the format may be CSV
     limits     Limits       --max-memory, --effort
     graph      a Graph      GRAPH, --graph-format
-    chain      a Chain      the options of `graph` and `limits`, -q, --order
-    any_chain  a Chain      those and --scan
+    parts      a dict       -q, --model, --list, --rule, --block, --scan, --order: those given, as keywords of Chain
+    chain      a Chain      the options of `graph`, `parts` and `limits`
 
 Under `@ranged` in its place, a range in GRAPH, -q or --model makes the command a call of `sweepcheck.table`.
 """
@@ -44,11 +44,11 @@ def option(metavar: str, help: str, *names: str) -> Any:
 
 
 GraphFormat = Annotated[str | None, option("FORMAT", FORMAT_HELP, "--graph-format")]
-Q = Annotated[str, option("Q", "The number of colours.", "-q")]
-Order = Annotated[str | None, option("V,V,…", "The sweep order. By default labels ascend.", "--order")]
-Start = Annotated[str, option("START", "first, worst, or colours C,C,… by ascending vertex.", "--start")]
+Order = Annotated[
+    str | None, option("V,V,…", "The sweep order, or chequerboard. By default labels ascend.", "--order")
+]
+Start = Annotated[str, option("START", "first, worst, or values C,C,… by ascending vertex.", "--start")]
 Eps = Annotated[str, option("E", "The distance ε, such as 1/4, 0.01 or 1e-30.", "--eps")]
-Scan = Annotated[str, option("sweep|random", "How each step picks its vertex.", "--scan")]
 Plot = Annotated[Path | None, option("FILE", "Save a picture: .png, .svg or .pdf.", "--plot")]
 File = Annotated[Path | None, option("FILE", "Write to a file.", "-o", "--output")]
 
@@ -102,19 +102,44 @@ def _graph(
     return as_graph(source, format=graph_format)
 
 
-def _chain(graph: Graph, q: Q, limits: Limits, order: Order = None) -> "sweepcheck.Chain":
-    return sweepcheck.Chain(graph, q, order=order, limits=limits)
+def _parts(
+    q: Annotated[
+        str | None, option("Q", "The number of colours. Ising and hard-core have none.", "-q")
+    ] = None,
+    model: Annotated[
+        str | None, option("MODEL", "colorings (the default), potts:W, ising:W or hardcore:λ.", "--model")
+    ] = None,
+    lists: Annotated[
+        list[str] | None, option("V=C,C,…", "The values allowed at V; one pins it. Repeatable.", "--list")
+    ] = None,
+    rule: Annotated[str | None, option("RULE", "gibbs (the default), metropolis or kempe.", "--rule")] = None,
+    blocks: Annotated[
+        list[str] | None, option("V,V,…", "Vertices that one step redraws. Repeat in sweep order.", "--block")
+    ] = None,
+    scan: Annotated[
+        str | None, option("SCAN", "sweep (the default), random, permutation or back-and-forth.", "--scan")
+    ] = None,
+    order: Order = None,
+) -> dict[str, Any]:
+    given = {
+        "q": q,
+        "model": model,
+        "lists": lists,
+        "rule": rule,
+        "blocks": blocks,
+        "scan": scan,
+        "order": order,
+    }
+    return {name: value for name, value in given.items() if value is not None}
 
 
-def _any_chain(
-    graph: Graph, q: Q, limits: Limits, order: Order = None, scan: Scan = "sweep"
-) -> "sweepcheck.Chain":
-    return sweepcheck.Chain(graph, q, order=order, scan=scan, limits=limits)
+def _chain(graph: Graph, parts: dict[str, Any], limits: Limits) -> "sweepcheck.Chain":
+    return sweepcheck.Chain(graph, limits=limits, **parts)
 
 
 _PROVIDERS: dict[str, Callable[..., Any]] = {
     provider.__name__[1:]: provider
-    for provider in (_out, _page_out, _table_out, _limits, _graph, _chain, _any_chain)
+    for provider in (_out, _page_out, _table_out, _limits, _graph, _parts, _chain)
 }
 
 
@@ -151,6 +176,8 @@ def _tabulate(function: Callable[..., None], values: dict[str, Any]) -> None:
     from sweepcheck.tables.ranges import graphs, is_range
 
     source, own = values["source"], _options(function)
+    if values.get("updates") is not None and values["order"] is not None:
+        raise InputError("--updates takes the place of the sweep, so --order cannot be given with it")
     if not is_range(source, values["q"], values.get("model")):
         if extra := [name for name in _options(_spread) if name not in own and values[name] is not None]:
             raise InputError(f"--{extra[0]} needs a range, such as cycle:4..8 or -q 3..9")

@@ -9,7 +9,7 @@ import typer
 from sweepcheck.cli import commands
 
 app = typer.Typer(
-    help="Exact checks of the systematic-sweep Gibbs sampler on graph colourings.\n\n"
+    help="Exact checks of Gibbs samplers on graphs: colourings, Potts, Ising and hard-core.\n\n"
     "Example: sweepcheck check petersen -q 19 --eps 1/100",
     add_completion=False,
     no_args_is_help=True,

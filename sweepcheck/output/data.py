@@ -1,7 +1,8 @@
 """Results as JSON data.
 
 A dataclass becomes an object of its fields, leaving out those declared with `repr=False`, unless it has an
-`as_data` method. Its `instance` is spread into the keys `graph`, `q`, `order` and `scan`. Rationals are strings.
+`as_data` method. Its `instance` is spread into the keys `graph`, `q`, `order`, `scan`, `model`, `rule`, `lists`
+and `blocks`, and a count of `colorings` is followed by their total weight `Z`. Rationals are strings.
 So are integers past 2⁵³, and the counts in `COUNTS` at any size, so that their type never depends on the instance.
 """
 
@@ -9,15 +10,30 @@ import dataclasses
 import json
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import singledispatch
 from typing import Any
 
+from exact.budget import Budget
+from exact.errors import TooLarge
 from exact.graph import Graph
 from exact.instance import Instance
 from exact.rationals import digits
+from sweepcheck.output.words import is_matrix
 
 COUNTS = frozenset({"colorings", "classes", "frozen", "size", "count"})
+
+
+def total_weight(instance: Instance, states: int) -> Fraction | None:
+    """Z, for a result that has counted the states. None for a matrix, and where it is out of reach."""
+    from exact.spaces.space import partition_function
+
+    if instance.model.name == "colorings":
+        return Fraction(states)
+    with suppress(TooLarge):
+        return None if is_matrix(instance) else partition_function(instance.weights, Budget())
+    return None
 
 
 @singledispatch
@@ -38,6 +54,8 @@ def to_data(value: Any) -> Any:
         for key, item in value.items():
             if not (key == "instance" and isinstance(item, Instance)):
                 data[str(key)] = digits(item) if key in COUNTS and type(item) is int else to_data(item)
+            if key == "colorings" and item and isinstance(value.get("instance"), Instance):
+                data["Z"] = to_data(total_weight(value["instance"], item))
         return data
     if dataclasses.is_dataclass(value):
         return to_data({f.name: getattr(value, f.name) for f in dataclasses.fields(value) if f.repr})
@@ -59,8 +77,20 @@ def _(graph: Graph) -> Any:
 
 @to_data.register
 def _(instance: Instance) -> Any:
-    order = [instance.graph.labels[v] for v in instance.order] if instance.scan == "sweep" else None
-    return to_data({"graph": instance.graph, "q": instance.q, "order": order, "scan": instance.scan})
+    labels, model = instance.graph.labels, instance.model
+    ordered = instance.schedule.ordered and not instance.blocks
+    return to_data(
+        {
+            "graph": instance.graph,
+            "q": None if model.fixed_values else instance.q,
+            "order": [labels[v] for v in instance.order] if ordered else None,
+            "scan": instance.scan,
+            "model": model.text or model.describe(),
+            "rule": instance.rule.name,
+            "lists": {labels[v]: values for v, values in instance.lists},
+            "blocks": instance.blocks and list(map(instance.name_of, instance.blocks)),
+        }
+    )
 
 
 def as_json(value: Any) -> str:

@@ -75,6 +75,10 @@ def plural(n: int, one: str, many: str = "") -> str:
     return f"{digits(n)} {one if n == 1 else many or one + 's'}"
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def steps_and_sweeps(steps: int, k: int) -> str:
     """`23 steps (2 sweeps and 3 steps)`."""
     sweeps, rest = divmod(steps, k)
@@ -86,7 +90,8 @@ def steps_and_sweeps(steps: int, k: int) -> str:
 
 def duration(steps: int, instance: Instance) -> str:
     """A number of steps, and how many sweeps they make if the scan has sweeps."""
-    return plural(steps, "step") if instance.scan == "random" else steps_and_sweeps(steps, instance.k)
+    sweepless = instance.scan == "random" or is_matrix(instance)
+    return plural(steps, "step") if sweepless else steps_and_sweeps(steps, instance.sweep)
 
 
 def size_line(k: int, edges: int, d: int) -> str:
@@ -97,9 +102,43 @@ def graph_line(graph: Graph) -> str:
     return size_line(graph.k, len(graph.edges), graph.max_degree)
 
 
+def is_matrix(instance: Instance) -> bool:
+    """Whether the chain was given by its transition matrix, so that it has no graph and no sweeps."""
+    return instance.model.name == "matrix"
+
+
+def site_name(site: Hashable, style: Style) -> str:
+    """A vertex, or a block as `{0,1}`."""
+    return f"{{{style.listing(site)}}}" if isinstance(site, tuple) else style.listing([site])
+
+
+def _some(texts: Sequence[str], style: Style) -> str:
+    return " ".join(texts if style.exact or len(texts) <= 12 else [*texts[:8], "…", *texts[-2:]])
+
+
+def chain_line(instance: Instance, style: Style) -> str:
+    """The model, rule and scan. The theorem's own model and rule go without saying."""
+    labels, model, rule = instance.graph.labels, instance.model, instance.rule.name
+    words = [] if model.fixed_values else [f"q = {digits(instance.q)}"]
+    if not instance.is_classic:
+        words.insert(0, capital(model.describe()))
+        if lists := [f"{style.listing([labels[v]])}={style.listing(own)}" for v, own in instance.lists]:
+            words.append(f"lists {_some(lists, style)}")
+        words.append(f"{rule.title()} rule" if instance.rule.reversible else f"the rule {rule}")
+    if instance.blocks:
+        words[-1] += (
+            f" on blocks {_some([site_name(instance.name_of(b), style) for b in instance.blocks], style)}"
+        )
+    scan = "sweep" if instance.scan == "sweep" else f"{instance.scan} scan"
+    if instance.schedule.ordered and instance.blocks:
+        scan += " in that order"
+    elif instance.schedule.ordered:
+        scan += f"{' in the' * (scan != 'sweep')} order {style.listing(labels[v] for v in instance.order)}"
+    return ", ".join([*words, scan]) + "."
+
+
 def instance_line(instance: Instance, style: Style) -> str:
     """The line that opens every result, and under it what the graph's reader left out."""
-    order = style.listing(instance.graph.labels[v] for v in instance.order)
-    scan = f"sweep order {order}" if instance.scan == "sweep" else "random scan"
-    line = f"{graph_line(instance.graph)} q = {digits(instance.q)}, {scan}."
-    return "\n".join([line, *instance.graph.notes])
+    if is_matrix(instance):
+        return f"{capital(instance.model.describe())}."
+    return "\n".join([f"{graph_line(instance.graph)} {chain_line(instance, style)}", *instance.graph.notes])

@@ -4,11 +4,11 @@ from sweepcheck.cli.output import Output
 
 
 @ranged
-def chain(any_chain: "sweepcheck.Chain", table_out: Output, plot: Plot = None) -> None:
+def chain(chain: "sweepcheck.Chain", table_out: Output, plot: Plot = None) -> None:
     """Stationarity, irreducibility, period, reversibility and classes.
 
     Each "no" comes with a witness. The picture is the recolouring graph.
 
     Example: sweepcheck chain cube -q 4
     """
-    table_out.show(any_chain.structure(), plot=plot)
+    table_out.show(chain.structure(), plot=plot)

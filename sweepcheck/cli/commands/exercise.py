@@ -1,11 +1,11 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import sweepcheck
 from exact.budget import Limits
 from exact.errors import InputError
-from sweepcheck.cli.options import GRAPH_HELP, GraphFormat, Order, command
+from sweepcheck.cli.options import GRAPH_HELP, GraphFormat, command
 from sweepcheck.cli.output import Output
 
 
@@ -13,9 +13,8 @@ from sweepcheck.cli.output import Output
 def exercise(
     page_out: Output,
     limits: Limits,
+    parts: dict[str, Any],
     source: Annotated[str | None, typer.Argument(metavar="[GRAPH]", help=GRAPH_HELP)] = None,
-    q: Annotated[str | None, typer.Option("-q", metavar="Q", help="The number of colours.")] = None,
-    order: Order = None,
     graph_format: GraphFormat = None,
 ) -> None:
     """The worked solution of "ρ is stationary".
@@ -29,10 +28,8 @@ def exercise(
     if source is not None:
         from sweepcheck.graphs import as_graph
 
-        if q is None:
-            raise InputError("a graph needs its number of colours: give -q")
-        chain = sweepcheck.Chain(as_graph(source, format=graph_format), q, order=order, limits=limits)
-    elif (q, order, graph_format) != (None, None, None):
-        raise InputError("-q, --order and --graph-format need a graph")
+        chain = sweepcheck.Chain(as_graph(source, format=graph_format), limits=limits, **parts)
+    elif parts or graph_format is not None:
+        raise InputError("the options that describe a chain, such as -q and --model, need a graph")
     result = sweepcheck.exercise(chain)
     page_out.show(result, result.status)

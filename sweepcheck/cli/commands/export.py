@@ -8,7 +8,7 @@ from sweepcheck.cli.output import Output
 
 @command
 def export(
-    any_chain: "sweepcheck.Chain",
+    chain: "sweepcheck.Chain",
     out: Output,
     file: Annotated[Path | None, option("FILE", "By default standard output.", "-o", "--output")] = None,
     format: Annotated[
@@ -27,7 +27,7 @@ def export(
 
     Example: sweepcheck export cycle:4 -q 9 -o cycle.prism
     """
-    result = sweepcheck.export(any_chain, file, format=format, start=start, power=power, steps=steps)
+    result = sweepcheck.export(chain, file, format=format, start=start, power=power, steps=steps)
     if file:
         out.show(result)
     else:

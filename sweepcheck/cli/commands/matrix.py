@@ -12,7 +12,7 @@ from sweepcheck.output.words import Style
 
 @command
 def matrix(
-    any_chain: "sweepcheck.Chain",
+    chain: "sweepcheck.Chain",
     table_out: Output,
     power: Annotated[int | None, option("M", "The matrix of M sweeps, or of M random steps.")] = None,
     steps: Annotated[int | None, option("N", "The matrix of N steps.")] = None,
@@ -29,7 +29,7 @@ def matrix(
     """
     from sweepcheck.questions.states.matrix import MatrixView
 
-    graph, result = any_chain.instance.graph, any_chain.matrix(power, steps=steps)
+    graph, result = chain.instance.graph, chain.matrix(power, steps=steps)
     if factor is not None:
         vertices = inputs.vertices(graph, factor, "--factor")
         if len(vertices) != 1 or power is not None or steps is not None:
@@ -37,6 +37,6 @@ def matrix(
         result = result.factor(graph.labels[vertices[0]])
     if table_out.form == "latex":
         table_out.style = Style(exact=True)
-    view = MatrixView(result, None if start is None else any_chain.coloring(start), factors)
+    view = MatrixView(result, None if start is None else chain.coloring(start), factors)
     table_out.save_plot(result, plot)
     table_out.show(view)

@@ -4,12 +4,12 @@ from sweepcheck.cli.output import Output
 
 
 @ranged
-def mix(any_chain: "sweepcheck.Chain", table_out: Output, eps: Eps = "1/4", start: Start = "worst") -> None:
+def mix(chain: "sweepcheck.Chain", table_out: Output, eps: Eps = "1/4", start: Start = "worst") -> None:
     """The mixing time in steps: exact, never, or a proved bracket.
 
     A range makes a table: cycle:4..12 -q 3..9. So it does for tv, chain, check, bounds and spectrum.
 
     Example: sweepcheck mix cycle:6 -q 9 --eps 1/100
     """
-    result = any_chain.mixing_time(eps, start)
+    result = chain.mixing_time(eps, start)
     table_out.show(result, result.status)

@@ -7,7 +7,7 @@ from sweepcheck.cli.output import Output
 
 @ranged
 def spectrum(
-    any_chain: "sweepcheck.Chain",
+    chain: "sweepcheck.Chain",
     table_out: Output,
     count: Annotated[int, option("N", "The most eigenvalues to list.")] = 6,
 ) -> None:
@@ -18,4 +18,4 @@ def spectrum(
 
     Example: sweepcheck spectrum complete:3 -q 9
     """
-    table_out.show(sweepcheck.spectrum(any_chain, count))
+    table_out.show(sweepcheck.spectrum(chain, count))

@@ -10,7 +10,7 @@ from sweepcheck.cli.output import Output
 
 @ranged
 def tv(
-    any_chain: "sweepcheck.Chain",
+    chain: "sweepcheck.Chain",
     table_out: Output,
     sweeps: Annotated[int | None, option("M", "Show each of M sweeps. By default 5.")] = None,
     steps: Annotated[int | None, option("N", "Show each of N steps.")] = None,
@@ -21,7 +21,7 @@ def tv(
     ] = False,
     plot: Plot = None,
 ) -> None:
-    """The exact distance to the uniform law, step by step.
+    """The exact distance to the target law, step by step.
 
     Example: sweepcheck tv petersen -q 19 --sweeps 5
     """
@@ -29,5 +29,5 @@ def tv(
         raise InputError("CSV holds one table, the curve. For the law use --json, or matrix --start")
     if sweeps is None and steps is None and updates is None:
         sweeps = 5
-    result = any_chain.tv(sweeps=sweeps, steps=steps, updates=updates, start=start, distribution=distribution)
+    result = chain.tv(sweeps=sweeps, steps=steps, updates=updates, start=start, distribution=distribution)
     table_out.show(result, plot=plot)

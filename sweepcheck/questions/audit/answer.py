@@ -65,5 +65,5 @@ def trace_coupling(chain: Chain, sweeps: int = 5, start: inputs.Start = "first",
 
 
 def _checked(chain: Chain, sweeps: int, seed: int) -> tuple[Instance, int, int]:
-    instance = instance_of(chain, "the proof's coupling")
+    instance = instance_of(chain, "the coupling in the proof of Theorem 8.1")
     return instance, inputs.integer(sweeps, "the number of sweeps", 1), inputs.integer(seed, "the seed")

@@ -1,9 +1,9 @@
 """Checking Theorem 8.1 on a chain."""
 
-from sweepcheck.chains import inputs
+from sweepcheck.chains import inputs, parts
 from sweepcheck.chains.chain import Chain, instance_of
 from symbolic.bounds import theorem
-from symbolic.bounds.theorem import Check
+from symbolic.bounds.theorem import Check, Hypothesis
 
 
 def check(
@@ -19,11 +19,19 @@ def check(
     `degree_bound` is the theorem's d, taken literally; by default it is the maximum degree. Where exact TV is
     out of reach Dobrushin's bound on the graph settles the question, unless `exact_only` is set.
     """
-    instance = instance_of(chain, "checking Theorem 8.1")
+    instance = instance_of(chain, "checking Theorem 8.1", any_scan=True, any_chain=True)
     d = (
         instance.graph.max_degree
         if degree_bound is None
         else inputs.integer(degree_bound, "the degree bound")
     )
     epsilon = None if eps is None else inputs.epsilon(eps)
-    return theorem.check(instance, epsilon, d, *chain.resolve_start(start), chain.limits, exact_only)
+    x, worst = chain.resolve_start(start)
+    if instance.is_classic and instance.scan == "sweep":
+        return theorem.check(instance, epsilon, d, x, worst, chain.limits, exact_only)
+    other = f"the {instance.scan} scan" if instance.is_classic else parts.departure(instance)
+    own = Hypothesis("the chain is the Gibbs sweep on plain colourings", False, other)
+    reason = (
+        "The theorem is about its own chain, and says nothing of this one. Its mixing time can be computed."
+    )
+    return Check(instance, epsilon, d, "worst" if worst else x, (own,), "not-applicable", reason=reason)
