@@ -47,7 +47,11 @@ def prose(text: str) -> list[str | Math]:
     for part in filter(None, re.split(r"(\$.+?\$|`.+?`)", text)):
         inner = part[1:-1]
         latex = {"$": inner.translate(_LATEX), "`": rf"\texttt{{{inner}}}"}.get(part[0])
-        parts.append(Math(inner if part[0] == "$" else part, latex) if latex else part)
+        parts.append(
+            Math(inner.replace("{", "(").replace("}", ")") if part[0] == "$" else part, latex)
+            if latex
+            else part
+        )
     return parts
 
 

@@ -85,7 +85,7 @@ def balance(model: str, rule: str) -> Identity:
     elif rule == "metropolis":
         ratio = weight(y) / weight(x)
         flow, known = scale * weight(y) / n, {sympy.Min(1, ratio): ratio, sympy.Min(1, 1 / ratio): 1}
-        premise = "y is the lighter of the two states" * (ratio != 1)
+        premise = "y weighs no more than x" * (ratio != 1)
     else:
         flow, known = scale / q, {_swaps(x, y): 1, _swaps(y, x): 1}
         premise = "just one swap leads from x to y, and just one back"
@@ -116,8 +116,8 @@ def scans() -> tuple[Identity, Identity]:
     )
 
 
-def identities(model: str = "colorings", rule: str = "gibbs", scan: str = "sweep") -> tuple[Identity, ...]:
-    """The lines of the solution. For a rule that is not among RULES, balance is not one of them."""
+def identities(model: str, rule: str, scan: str) -> tuple[Identity, ...]:
+    """The lines of the solution."""
     sweep, mixture = scans()
     joined = {"random": [mixture], "permutation": [sweep, mixture]}.get(scan, [sweep])
-    return (*([balance(model, rule)] if rule in RULES else []), step(), *joined)
+    return (balance(model, rule), step(), *joined)

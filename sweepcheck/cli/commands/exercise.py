@@ -19,17 +19,18 @@ def exercise(
 ) -> None:
     """The worked solution of "ρ is stationary".
 
-    The solution holds for every graph and q. Given a graph, it is also carried out there: the fibres,
-    detailed balance at each vertex, ρP = ρ, and whether the sweep is reversible.
+    The solution holds for every graph, with the --model, --rule and --scan given. With a graph, it is also
+    carried out there: the fibres, detailed balance at each site, ρP = ρ, and whether P is reversible.
 
     Example: sweepcheck exercise path:2 -q 3
     """
-    chain = None
     if source is not None:
         from sweepcheck.graphs import as_graph
 
         chain = sweepcheck.Chain(as_graph(source, format=graph_format), limits=limits, **parts)
-    elif parts or graph_format is not None:
-        raise InputError("the options that describe a chain, such as -q and --model, need a graph")
-    result = sweepcheck.exercise(chain)
+        result = sweepcheck.exercise(chain)
+    elif parts.keys() <= {"model", "rule", "scan"} and graph_format is None:
+        result = sweepcheck.exercise(**parts)
+    else:
+        raise InputError("-q, --list, --block, --order and --graph-format need a graph")
     page_out.show(result, result.status)

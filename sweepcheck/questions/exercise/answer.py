@@ -1,113 +1,77 @@
-"""The exercise: show that ρ is stationary for the sweep."""
+"""The exercise: show that ρ is stationary."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal
 
-from exact.budget import Budget
-from exact.errors import TooLarge
-from exact.graph import Coloring
+from exact.errors import InputError, TooLarge
+from exact.graph import Graph
 from exact.instance import Instance
 from exact.shown import Shown
-from symbolic.proof.stationarity import Identity, identities
-
-if TYPE_CHECKING:
-    from exact.analyses.fibre_census import Fibres
-    from exact.analyses.reversibility import Pair
-    from sweepcheck.chains.chain import Chain
-
-LISTED = 36
-"""Up to this many colourings, the fibres are listed and the matrices multiplied out."""
-
-
-@dataclass(frozen=True)
-class Vertex:
-    """The fibres at one vertex. `balanced` says that ρ(x)P_v(x,y) = ρ(y)P_v(y,x) for all x and y."""
-
-    vertex: Hashable
-    fibres: tuple["Fibres", ...]
-    balanced: bool
-    members: tuple[tuple[Coloring, ...], ...] | None
-
-
-@dataclass(frozen=True)
-class Example:
-    """The exercise on one instance. `witness` has P(x,y) ≠ P(y,x), unless the sweep is `reversible`.
-
-    `states`, the matrix `rows` and `after`, which is ρP, are given where the colourings are few.
-    """
-
-    colorings: int
-    vertices: tuple[Vertex, ...]
-    stationary: bool
-    reversible: bool
-    witness: "Pair | None"
-    states: tuple[Coloring, ...] | None = None
-    rows: tuple[tuple[Fraction, ...], ...] | None = None
-    after: tuple[Fraction, ...] | None = None
+from sweepcheck.chains import parts
+from sweepcheck.chains.chain import Chain, instance_of
+from sweepcheck.questions.exercise.example import Example, example
+from symbolic.proof.stationarity import LOCAL_WEIGHTS, RULES, Identity, identities
 
 
 @dataclass(frozen=True)
 class Setting:
     """What the general solution is about. The model `any` stands for all those with no wording of their own."""
 
-    model: str = "colorings"
-    rule: str = "gibbs"
-    scan: str = "sweep"
-    lists: bool = False
-    blocks: bool = False
+    model: str
+    rule: str
+    scan: str
+    lists: bool
+    blocks: bool
 
 
 @dataclass(frozen=True)
 class Exercise(Shown):
-    """The algebra of the general solution and, for an instance, its example or the `refusal` of that."""
+    """The algebra of the general solution and, for an instance, its example or the `refusal` of that.
+
+    A user's own rule has no general solution, and so no `setting` and no `steps`.
+    """
 
     status: Literal["proved", "refuted", "too-large"]
     steps: tuple[Identity, ...]
+    setting: Setting | None
     instance: Instance | None = None
     example: Example | None = None
     refusal: str | None = None
-    setting: Setting = Setting()
 
 
-def exercise(chain: "Chain | None" = None) -> Exercise:
-    """The worked solution of "ρ is stationary". Given a chain, each step is also carried out on it."""
-    steps = identities()
+def exercise(
+    chain: Chain | None = None, *, model: Any = None, rule: Any = None, scan: Any = None
+) -> Exercise:
+    """The worked solution of "ρ is stationary". Given a chain, each step is also carried out on it.
+
+    Without a chain, `model`, `rule` and `scan` say which solution is wanted. They are as for `Chain`.
+    """
+    if chain is None:
+        model = parts.model_of(model or "colorings")
+        q, vertex = None if model.fixed_values else 1, Graph((0,), ((),))
+        instance = parts.instance(vertex, q, None, scan or "sweep", model, rule or "gibbs", None, None)
+    elif (model, rule, scan) != (None, None, None):
+        raise InputError("a chain has its own model, rule and scan: give them to Chain")
+    else:
+        instance = instance_of(chain, "the exercise", any_scan=True, any_chain=True)
+    setting = _setting(instance)
+    if instance.model.name == "matrix" or not (chain or setting):
+        raise InputError("the exercise needs a graph and a model, and a chain if the rule is your own")
+    steps = identities(setting.model, setting.rule, setting.scan) if setting else ()
     sound = all(step.verified for step in steps)
     if chain is None:
-        return Exercise("proved" if sound else "refuted", steps)
-    from sweepcheck.chains.chain import instance_of  # The general solution does without the engine.
-
-    instance_of(chain, "the exercise")
+        return Exercise("proved" if sound else "refuted", steps, setting)
     try:
-        example = _example(chain)
+        found = example(chain)
     except TooLarge as error:
-        return Exercise("too-large", steps, chain.instance, refusal=str(error))
-    return Exercise("proved" if sound and example.stationary else "refuted", steps, chain.instance, example)
+        return Exercise("too-large", steps, setting, instance, refusal=str(error))
+    sound = sound and found.stationary and not (setting and any(not at.balanced for at in found.vertices))
+    return Exercise("proved" if sound else "refuted", steps, setting, instance, found)
 
 
-def _example(chain: "Chain") -> Example:
-    from exact.analyses.fibre_census import fibre_census
-
-    instance, found = chain.instance, chain.structure()
-    budget, labels = Budget(chain.limits), instance.graph.labels
-    census = [fibre_census(instance, (v,), budget) for v in range(instance.k)]
-    reversibility = found.reversible, found.witnesses.irreversible
-    if found.colorings > LISTED:
-        # `structure` finds ρ stationary by checking detailed balance in every fibre at every vertex.
-        vertices = [Vertex(labels[v], census[v], found.stationary, None) for v in instance.order]
-        return Example(found.colorings, tuple(vertices), found.stationary, *reversibility)
-
-    matrix, vertices = chain.matrix(), []
-    for v, factor in zip(instance.order, matrix.factors, strict=True):
-        step = [tuple(row) for row in factor.rows]
-        members = dict.fromkeys(
-            tuple(y for y, p in zip(matrix.states, row, strict=True) if p) for row in step
-        )
-        vertices.append(Vertex(labels[v], census[v], step == list(zip(*step, strict=True)), tuple(members)))
-    rows, rho = tuple(map(tuple, matrix.rows)), Fraction(1, found.colorings)
-    after = tuple(rho * sum(column) for column in zip(*rows, strict=True))
-    return Example(
-        found.colorings, tuple(vertices), set(after) == {rho}, *reversibility, matrix.states, rows, after
-    )
+def _setting(instance: Instance) -> Setting | None:
+    model, rule = instance.model, instance.rule
+    if not rule.reversible or rule.name not in RULES:
+        return None
+    name = model.name if model.text and model.name in LOCAL_WEIGHTS else "any"
+    return Setting(name, rule.name, instance.scan, bool(instance.lists), bool(instance.blocks))

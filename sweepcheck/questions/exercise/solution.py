@@ -10,21 +10,21 @@ from symbolic.proof.stationarity import Identity
 _WEIGHTED = " Let $ρ(x)$ be the weight of $x$ divided by $Z$, the total weight of all states."
 _POTTS = (
     "Its weight has a factor $W$ for each edge whose ends have equal values." + _WEIGHTED,
-    "So a state $x$ of the fibre weighs $R·u(x)$ with $u(x) = W^{a(x)}$. Here $a(x)$ counts the edges at $v$ "
+    "A state $x$ of the fibre weighs $R·u(x)$ with $u(x) = W^{a(x)}$. Here $a(x)$ counts the edges at $v$ "
     "whose ends are equal, and $R$, from the other edges, is the same throughout the fibre.",
 )
 _MODELS = {
     "colorings": (
         "A state is a proper colouring with $q$ colours. Let $ρ$ give probability $1/Z$ to each of the $Z$ states.",
-        "Which colours are free at $v$ depends only on the other vertices, so all states of a fibre have the same "
-        "free colours. Each choice of them gives one member of the fibre.",
+        "Which colours $v$ may take depends only on the other vertices, so it is the same throughout a fibre, "
+        "and each choice gives one of its members.",
     ),
     "potts": ("A state gives each vertex one of $q$ values. " + _POTTS[0], _POTTS[1]),
     "ising": ("A state gives each vertex the value $−1$ or $+1$. " + _POTTS[0], _POTTS[1]),
     "hardcore": (
         "A state gives each vertex the value 0 or 1, with no two 1s adjacent. Its weight has a factor $λ$ for "
         "each 1." + _WEIGHTED,
-        "So a state $x$ of the fibre weighs $R·u(x)$ with $u(x) = λ^{h(x)}$. Here $h(x)$ counts the 1s at $v$, and "
+        "A state $x$ of the fibre weighs $R·u(x)$ with $u(x) = λ^{h(x)}$. Here $h(x)$ counts the 1s at $v$, and "
         "$R$, from the other vertices, is the same throughout the fibre.",
     ),
     "any": (
@@ -159,8 +159,8 @@ def solution(setting: Setting, lines: Sequence[Identity]) -> Page:
         f" sympy has checked each displayed line. For part 2 it applied the rule in both directions{premise}."
     )
     converges = (
-        "The chain need not converge to $ρ$. That needs irreducibility and aperiodicity too, which "
-        "`sweepcheck chain` checks. For instance, in a triangle with 3 colours no vertex can change colour alone."
+        "The chain need not converge to $ρ$: on a triangle with 3 colours, the Gibbs sweep never moves. Convergence "
+        "needs irreducibility and aperiodicity too, which `sweepcheck chain` checks."
     )
     blocks.append(say("So $ρP = ρ$." + checked * all(line.verified for line in lines)))
     return [*blocks, Heading("Remarks"), Items([prose(reversible), prose(converges)])]
