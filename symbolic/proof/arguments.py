@@ -18,7 +18,7 @@ import sympy
 from exact.errors import InputError
 from symbolic.prover.formulas import symbol
 from symbolic.prover.reading import read_link, read_relations
-from symbolic.prover.relations import Expr, Kind, Link, Relation
+from symbolic.prover.relations import Expr, Link, LinkKind, Relation
 
 k, d, q, epsilon, m, m0, f, p_1, p_m, p_prev, TV = sympy.symbols("k d q epsilon m m0 f p_1 p_m p_prev TV")
 INTEGERS = frozenset(sympy.symbols("k d q m j B0 B1 B2 F"))
@@ -28,7 +28,7 @@ STANDING = tuple(read_relations("k >= 1, d >= 1, epsilon > 0, epsilon < 1"))
 """What is assumed before the proof begins. The derivation finds the other hypotheses."""
 
 EVIDENT = tuple(read_relations("m >= 1, j >= 0, p_prev >= 0, m0 > 0"))
-"""What a link may also assume. The last is link 11a."""
+"""Facts that may be used to show that a link's hypotheses are met. The last is link 11a."""
 
 ALWAYS = tuple(
     read_relations(
@@ -82,7 +82,9 @@ class Argument:
         return {below for used in self.uses.get(name, ()) for below in (used, *self.under(used))}
 
 
-def stated(name: str, statement: object, hypotheses: object, reason: str, kind: Kind = "algebraic") -> Link:
+def stated(
+    name: str, statement: object, hypotheses: object, reason: str, kind: LinkKind = "algebraic"
+) -> Link:
     return read_link(statement, hypotheses, name, reason, INTEGERS, kind)
 
 

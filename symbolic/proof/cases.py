@@ -43,7 +43,7 @@ GRAPHS: dict[str, Adjacency] = {
 
 
 @dataclass(frozen=True)
-class Case:
+class SmallCase:
     """The quantities in the situation that `where` describes. `family` leaves out its colourings and its q."""
 
     point: dict[Expr, Fraction]
@@ -67,7 +67,7 @@ def check_link(link: Link, coupling: Coupling, standing: Sequence[Relation] = ()
     return Proof(link, "checked", note=f"True in the {count:,} small cases that were run: {families}.")
 
 
-def _cases(link: Link, coupling: Coupling, standing: Sequence[Relation]) -> Iterator[Case]:
+def _cases(link: Link, coupling: Coupling, standing: Sequence[Relation]) -> Iterator[SmallCase]:
     """The cases that know all of the link's quantities and meet its hypotheses."""
     symbols = set(link.symbols)
 
@@ -102,7 +102,7 @@ def _listing(colors: Coloring) -> str:
 
 
 @cache
-def step_cases(coupling: Coupling, d: int, q: int) -> tuple[Case, ...]:
+def step_cases(coupling: Coupling, d: int, q: int) -> tuple[SmallCase, ...]:
     """One step, for every way to colour d neighbours in the two copies."""
     cases = []
     for pair in _extensions((), 2 * d, q):
@@ -115,12 +115,12 @@ def step_cases(coupling: Coupling, d: int, q: int) -> tuple[Case, ...]:
         elif j == 1:
             point |= _point(influence=fails, F=q - min(len(x), len(y)))
         where = f"neighbours coloured {_listing(pair[:d])} in X and {_listing(pair[d:])} in X′"
-        cases.append(Case(point, where, f"a vertex of degree {d}"))
+        cases.append(SmallCase(point, where, f"a vertex of degree {d}"))
     return tuple(cases)
 
 
 @cache
-def sweep_cases(coupling: Coupling, name: str, q: int) -> tuple[Case, ...]:
+def sweep_cases(coupling: Coupling, name: str, q: int) -> tuple[SmallCase, ...]:
     """The first sweeps of the coupled chain on one of GRAPHS, from every start."""
     graph, cases = GRAPHS[name], []
     k, d = len(graph), max(map(len, graph))
@@ -133,7 +133,7 @@ def sweep_cases(coupling: Coupling, name: str, q: int) -> tuple[Case, ...]:
             apart = sum(p for pair, p in law.items() if pair[:k] != pair[k:])
             point = _point(k=k, d=d, q=q, m=m, TV=_tv(mu, rho), P_apart=apart, P_sum=sum(differ))
             point |= _point(p_m=max(differ), p_prev=before) | (_point(p_1=max(differ)) if m == 1 else {})
-            cases.append(Case(point, f"{name}, from {_listing(start)}, after sweep {m}", name))
+            cases.append(SmallCase(point, f"{name}, from {_listing(start)}, after sweep {m}", name))
             before = Fraction(max(differ))
     return tuple(cases)
 

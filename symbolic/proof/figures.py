@@ -10,8 +10,8 @@ from symbolic.proof.arguments import m0
 from symbolic.proof.solving import Solution
 from symbolic.prover.points import (
     PRECISION,
+    Assignment,
     Figure,
-    Point,
     Undefined,
     Unsettled,
     Value,
@@ -96,14 +96,14 @@ def _roundings(solution: Solution) -> tuple[Expr, Expr]:
     return sympy.ceiling(m0, evaluate=False), sympy.floor(solution.steps, evaluate=False)
 
 
-def _precision(point: Point) -> int:
+def _precision(point: Assignment) -> int:
     """Enough for the sizes of the numbers, and for the accuracy of any ball among them."""
     exact = [x for x in point.values() if isinstance(x, Fraction)]
     bits = max((x.bits() for x in point.values() if not isinstance(x, Fraction)), default=0)
     return max(PRECISION + 2 * max((x.numerator.bit_length() for x in exact), default=0), 2 * bits)
 
 
-def fill(statement: Relation, point: Point) -> Filled:
+def fill(statement: Relation, point: Assignment) -> Filled:
     sides, precision = (statement.left, statement.right), _precision(point)
     left, right = (figure(x, point, precision) if x.free_symbols <= point.keys() else None for x in sides)
     true, undefined = None, False
@@ -116,7 +116,7 @@ def fill(statement: Relation, point: Point) -> Filled:
     return Filled(folded, left, right, true, undefined)
 
 
-def _folded(expr: Expr, point: Point) -> Expr:
+def _folded(expr: Expr, point: Assignment) -> Expr:
     """`expr` with each part that has a rational value replaced by it."""
     if expr.free_symbols <= point.keys():
         x = figure(expr, point, _precision(point))

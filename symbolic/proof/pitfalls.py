@@ -20,7 +20,7 @@ from symbolic.prover.relations import Link, Relation
 
 DEGREE = Relation(sympy.Symbol("degree"), "<=", d)
 _AN_EDGE = tuple(read_relations("k >= 2, q >= 2"))
-TRIES = 30
+TRIES = 80
 """How many points that meet its hypotheses are tried against a link."""
 
 _PLACES = (
@@ -78,7 +78,7 @@ def _slip(name: str, claim: Relation, found: Countermodel | None, remark: str) -
 
 
 def theorem_slips(solution: Solution) -> list[Slip]:
-    reversed_4 = stated("", "1 - B2/(2*d) >= 1 - B2/q", "q > 2*d^2, B2 >= 0, d >= 1", "")
+    reversed_4 = stated("", "1 - B2/(2*d) >= 1 - B2/q", (), "")
     in_range = {d: Fraction(2), q: Fraction(9), sympy.Symbol("B2"): Fraction(1)}
     solved = next(link for link in solution.derived if link.name == "10")
     weak = [replace(h, relation=">=") if q in h.symbols else h for h in solution.hypotheses]

@@ -17,7 +17,7 @@ from symbolic.prover.equality import is_exactly
 from symbolic.prover.relations import SIGNS, Expr, Relation, minus
 
 Value: TypeAlias = Fraction | arb
-Point = Mapping[Expr, Value]
+Assignment = Mapping[Expr, Value]
 
 PRECISION = 192
 MAX_BITS = 10**6
@@ -46,7 +46,7 @@ class Enclosure:
 Figure: TypeAlias = Fraction | Enclosure
 
 
-def figure(expr: Expr, point: Point, precision: int = PRECISION) -> Figure | None:
+def figure(expr: Expr, point: Assignment, precision: int = PRECISION) -> Figure | None:
     """The value to show to a user, or None where there is none."""
     try:
         x = value(expr, point, precision)
@@ -55,12 +55,12 @@ def figure(expr: Expr, point: Point, precision: int = PRECISION) -> Figure | Non
         return None
 
 
-def value(expr: Expr, point: Point, precision: int = PRECISION) -> Value:
+def value(expr: Expr, point: Assignment, precision: int = PRECISION) -> Value:
     with ctx.workprec(precision):
         return _value(expr, dict(point), careful=True)
 
 
-def holds(relation: Relation, point: Point) -> bool:
+def holds(relation: Relation, point: Assignment) -> bool:
     """Whether the relation holds at the point. Raises Undefined or Unsettled where there is no answer."""
     allowed = SIGNS[relation.relation]
     with suppress(Unsettled), ctx.workprec(PRECISION):
@@ -87,7 +87,7 @@ def folded(relation: Relation) -> Relation:
     return Relation(fold(relation.left), relation.relation, fold(relation.right))
 
 
-def satisfies(relations: tuple[Relation, ...], point: Point) -> bool:
+def satisfies(relations: tuple[Relation, ...], point: Assignment) -> bool:
     """Whether every relation is certainly defined and true at the point."""
     try:
         return all(holds(relation, point) for relation in relations)

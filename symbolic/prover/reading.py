@@ -10,7 +10,7 @@ import sympy
 from exact.errors import InputError, TooLarge
 from symbolic.prover.formulas import EXTREMES, UNARY, Reader, names_in, symbol
 from symbolic.prover.notation import ALLOWED
-from symbolic.prover.relations import SIGNS, ZERO, Expr, Kind, Link, Relation
+from symbolic.prover.relations import SIGNS, ZERO, Expr, Link, LinkKind, Relation
 
 MAX_NODES = 400
 MAX_DEPTH = 60
@@ -25,7 +25,7 @@ def read_link(
     name: str = "",
     reason: str = "",
     integers: object = (),
-    kind: Kind = "algebraic",
+    kind: LinkKind = "algebraic",
 ) -> Link:
     """A link from text or sympy relations."""
     first, *rest = read_chain(statement, hypotheses, integers)

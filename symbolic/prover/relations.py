@@ -19,7 +19,7 @@ from exact.shown import Shown
 Expr: TypeAlias = Any
 """A sympy expression. sympy ships no usable types."""
 
-Kind = Literal["algebraic", "probabilistic"]
+LinkKind = Literal["algebraic", "probabilistic"]
 
 SIGNS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 """The signs of left − right that each relation allows."""
@@ -60,7 +60,7 @@ class Link(Shown):
     name: str = ""
     reason: str = ""
     integers: frozenset[Expr] = frozenset()
-    kind: Kind = "algebraic"
+    kind: LinkKind = "algebraic"
 
     def __repr__(self) -> str:
         return f"Link({shorten(repr(self.statement), 80, placeholder=' …')!r})"

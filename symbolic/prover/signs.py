@@ -57,7 +57,7 @@ class _Fact:
     strict: bool
     lines: Lines = ()
     cost: int = 0
-    """How much harder a sum is to read for using it."""
+    """A penalty in the linear program, for facts that make a certificate harder to read."""
 
 
 class _GiveUp(Exception):
@@ -93,7 +93,7 @@ class _Signs:
 
     def __init__(self, link: Link) -> None:
         self.facts: list[_Fact] = []
-        self.background: Lines = ()  # What the rewriting of logarithms and powers rested on.
+        self.background: Lines = ()  # The lines that justify rewriting logarithms and powers.
         self.atoms: dict[Expr, Expr] = {}  # A term's stand-in symbol.
         self.definitions: dict[Expr, Expr] = {}
         self.integers = set(link.integers)
@@ -118,7 +118,7 @@ class _Signs:
         return found.lines if found and settles(found) else None
 
     def sign(self, expr: Expr, *, spelled: bool = False) -> _Sign | None:
-        """The sign of `expr`. Its factored form is the first line, if that is news or is `spelled`."""
+        """The sign of `expr`. The first line gives its factored form, if that differs or `spelled` is set."""
         flat = self._flat(expr)
         constant, factors = _factored(flat)
         sign, strict, lines, shown = int(sympy.sign(constant)), constant != 0, Lines(), []
@@ -242,7 +242,7 @@ class _Signs:
         if h.relation == "==":
             self.facts.append(_Fact(-polynomial, False, lines))
         constant = polynomial.as_coeff_Add()[0]
-        if constant < 0:  # d ≥ 1 is most often wanted as d > 0.
+        if constant < 0:  # From d ≥ 1, also record d > 0, which is the form that is mostly needed.
             self.facts.append(_Fact(polynomial - constant, True, lines))
         whole = all(c.is_Integer for c in polynomial.as_coefficients_dict().values())
         if strict and whole and polynomial.free_symbols <= self.integers:
@@ -304,7 +304,7 @@ class _Signs:
         return total
 
     def _atom(self, term: Expr) -> Expr:
-        # No name that was read can hold a space, and a fixed name keeps certificates the same in every run.
+        # The space keeps it apart from users' names. Unlike a Dummy, it sorts alike in every run.
         return self.atoms.setdefault(term, sympy.Symbol(f" {len(self.atoms):03}", real=True))
 
     def _learn(self, expr: Expr, strict: bool, why: str) -> None:

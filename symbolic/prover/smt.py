@@ -27,7 +27,7 @@ from symbolic.prover.relations import Expr, Link, Relation, domain
 Term: TypeAlias = Any
 
 RLIMITS = {
-    "rational": {"general": 8_000, "nlsat": 1_000_000},
+    "rational": {"general": 8_000, "nlsat": 400_000},
     "logarithms": {"general": 400_000, "nlsat": 50_000},
     "refined": {"general": 30_000},
 }
@@ -39,6 +39,8 @@ TIMEOUT = 10_000
 """In milliseconds. On very long numbers one unit of work can take minutes."""
 
 MAX_LOG = Fraction(5000)
+"""No tangent is placed beyond e to this power."""
+
 MAX_DEGREE = 12
 MAX_MONOMIALS = 500
 """Past these, one unit of that work can take z3 minutes. A longer product is left an unknown."""
@@ -77,8 +79,8 @@ class Solver:
     def refutation(self) -> tuple[bool, dict[Expr, Fraction] | None]:
         """Whether a point against the link is impossible; if not, perhaps such a point."""
         answer = self._solve(z3.Not(self.goal))
-        if answer == (False, None) and not self.anchors:
-            # The laws of log hang on signs. Settling those one by one spares the main search its case splits.
+        if answer == (False, None) and self.logs and not self.anchors:
+            # The laws of log need their arguments' signs. Proving each sign first saves z3 the case splits.
             for condition in self.conditions:
                 if self._solve(z3.Not(condition))[0]:
                     self.laws.append(condition)
