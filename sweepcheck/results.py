@@ -33,6 +33,7 @@ VIEWS = {
         "Formula": "questions.every_q.page:formula_page",
         "Distribution": "questions.curve.page:law_page",
         "Link": "questions.proof.page:link_page",
+        "Marginal": "questions.curve.page:marginal_page",
         "MatrixView": "questions.states.matrix:view_page",
         "MixingTime": "questions.mixing:page",
         "Orders": "questions.orders:page",
@@ -53,6 +54,7 @@ VIEWS = {
         "Bounds": "questions.bounds:records",
         "Curve": "questions.curve.page:records",
         "Distribution": "questions.curve.page:law_records",
+        "Marginal": "questions.curve.page:marginal_records",
         "MatrixView": "questions.states.matrix:view_records",
         "MixingTime": "questions.mixing:records",
         "Orders": "questions.orders:records",
@@ -115,7 +117,7 @@ def plot(result: object, ax: "Axes | None" = None) -> "Axes":
     - from `Chain.matrix`: a heat map, grouped by class
     - from `search`: the counterexample
     - from `table`: mixing times beside the theorem's bound, or the TV curves
-    - a `Chain`, or its `structure()`: the recolouring graph
+    - a `Chain`, or its `structure()`: the states, joined by the moves of its rule
     """
     return figures.on_axes(view(result, "picture"), ax)
 

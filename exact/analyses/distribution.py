@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from exact.analyses.curves import until
-from exact.analyses.marginals import Marginal, Orbit, expectation
+from exact.analyses.marginals import Marginal, Orbit, Subject, expectation
 from exact.arithmetic.integers import ExactRun, Integers, checked_run, target_values
 from exact.budget import Budget, rough
 from exact.dynamics.scans import Scan
@@ -135,7 +135,9 @@ class Distribution(Shown):
         for pair, total in zip(pairs.tolist(), sums, strict=True):
             row = rows[pair // len(masses)]
             totals[row] = totals.get(row, 0) + total * factors[pair % len(masses)]
-        return Marginal(self._names, totals, values.denominator, space.budget.limits)
+        labels = tuple(self.instance.graph.labels[v] for v in vertices)
+        subject = Subject(self.instance, labels, self.start, self.steps)
+        return Marginal(subject, self._names, totals, values.denominator, space.budget.limits)
 
     def expectation(
         self, function: Callable[[Mapping[Hashable, int]], Any], *, tells_apart: Sequence[int] | None = None

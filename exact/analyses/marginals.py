@@ -6,15 +6,17 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from exact.budget import Budget, Limits, rough
 from exact.errors import InputError, TooLarge
 from exact.graph import Coloring, Graph
+from exact.instance import Instance
 from exact.models.custom import exact_number
 from exact.rationals import fraction
+from exact.shown import Shown
 from exact.spaces.layer import Shape, mask
 from exact.spaces.palette import Names, naming
 from exact.spaces.space import Space
@@ -29,12 +31,27 @@ class Orbit:
     probability: Fraction
 
 
-class Marginal(Mapping[Any, Fraction]):
+class Subject(NamedTuple):
+    """What a marginal is the law of. `vertices` are labels. Under ρ, `start` and `steps` are None."""
+
+    instance: Instance
+    vertices: tuple[Hashable, ...]
+    start: Coloring | None
+    steps: int | None
+
+
+class Marginal(Shown, Mapping[Any, Fraction]):
     """The probability of each value of a vertex, or of each tuple of values of several. It answers at any q."""
 
     def __init__(
-        self, names: Names, totals: dict[tuple[int, ...], int], denominator: int, limits: Limits
+        self,
+        subject: Subject,
+        names: Names,
+        totals: dict[tuple[int, ...], int],
+        denominator: int,
+        limits: Limits,
     ) -> None:
+        self.subject = subject
         self._names, self._totals, self._denominator, self._limits = names, totals, denominator, limits
         self._weights = names.palette.weights
         self._size = len(next(iter(totals))) - names.palette.pools
@@ -64,6 +81,9 @@ class Marginal(Mapping[Any, Fraction]):
             for x, row in zip(outcomes, rows, strict=True)
         )
         return sorted(found, key=lambda orbit: orbit.coloring)
+
+    def as_data(self) -> dict[str, Any]:
+        return self.subject._asdict() | {"distribution": self.orbits()}
 
     def __repr__(self) -> str:
         if self._weights.q**self._size <= 12:

@@ -151,7 +151,8 @@ def updates(instance: Instance, value: inputs.Vertices) -> tuple[Site, ...]:
 def departure(instance: Instance) -> str:
     """The first way in which a chain differs from the Gibbs rule on plain colourings."""
     if instance.model != Colorings():
-        return f"the {instance.model.describe().removeprefix('the ')}"
+        phrase = instance.model.describe()
+        return phrase if phrase.startswith(("the ", "a ")) else f"the {phrase}"
     return (
         f"the rule {instance.rule.name}"
         if instance.rule != gibbs

@@ -15,7 +15,9 @@ Under `@ranged` in its place, a range in GRAPH, -q or --model makes the command 
 
 import functools
 import inspect
+import shlex
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -68,7 +70,7 @@ def _out(
         int, typer.Option("--digits", metavar="N", min=1, max=10**6, help="Digits of a value marked ≈.")
     ] = 6,
 ) -> Output:
-    output.style = Style(exact, digits)
+    output.style = replace(output.style, exact=exact, digits=digits)
     return output
 
 
@@ -208,6 +210,9 @@ def command(function: Callable[..., None], tables: bool = False) -> Callable[...
     def run(**values: Any) -> None:
         output = values["output"] = Output()
         output.form = "json" if values.get("as_json") else "text"
+        if source := values.get("source"):
+            layout = ["--graph-format", values["graph_format"]] if values.get("graph_format") else []
+            output.style = Style(graph=shlex.join([str(source), *layout]))
         try:
             protect_files(values)
             if tables:

@@ -10,30 +10,16 @@ import dataclasses
 import json
 import math
 from collections.abc import Mapping
-from contextlib import suppress
 from fractions import Fraction
 from functools import singledispatch
 from typing import Any
 
-from exact.budget import Budget
-from exact.errors import TooLarge
 from exact.graph import Graph
 from exact.instance import Instance
 from exact.rationals import digits
-from sweepcheck.output.words import is_matrix
+from sweepcheck.output.totals import total_weight
 
 COUNTS = frozenset({"colorings", "classes", "frozen", "size", "count"})
-
-
-def total_weight(instance: Instance, states: int) -> Fraction | None:
-    """Z, for a result that has counted the states. None for a matrix, and where it is out of reach."""
-    from exact.spaces.space import partition_function
-
-    if instance.model.name == "colorings":
-        return Fraction(states)
-    with suppress(TooLarge):
-        return None if is_matrix(instance) else partition_function(instance.weights, Budget())
-    return None
 
 
 @singledispatch
@@ -53,7 +39,8 @@ def to_data(value: Any) -> Any:
         data = to_data(value["instance"]) if isinstance(value.get("instance"), Instance) else {}
         for key, item in value.items():
             if not (key == "instance" and isinstance(item, Instance)):
-                data[str(key)] = digits(item) if key in COUNTS and type(item) is int else to_data(item)
+                name = ",".join(map(str, key)) if isinstance(key, tuple) else str(key)
+                data[name] = digits(item) if key in COUNTS and type(item) is int else to_data(item)
             if key == "colorings" and item and isinstance(value.get("instance"), Instance):
                 data["Z"] = to_data(total_weight(value["instance"], item))
         return data

@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 import sys
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -47,10 +48,9 @@ def _cell(value: Any, rounded: bool = False) -> str:
         if isinstance(value, int | Fraction):
             return _STYLE.decimal(value)[0] if rounded else _STYLE.number(value)
         value = _STYLE.listing(value) if isinstance(value, tuple | list) else str(value)
-    # A spreadsheet would run a label such as =1+1 as a formula.
-    return (
-        "" if rounded else "'" + value if value.startswith(("=", "+", "-", "@", "\t", "\r")) else str(value)
-    )
+    # A spreadsheet would run a label such as =1+1 as a formula. A state such as -1,1 is none.
+    runs = value.startswith(("=", "+", "-", "@", "\t", "\r")) and not re.fullmatch(r"-\d+(,-?\d+)*", value)
+    return "" if rounded else "'" * runs + str(value)
 
 
 def as_frame(records: Records) -> Any:

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Inexact
 from fractions import Fraction
+from typing import Any
 
 from exact.graph import Coloring, Graph
 from exact.instance import Instance
@@ -14,12 +15,14 @@ from exact.rationals import digits
 class Style:
     """How numbers are shown: `exact` writes every fraction out, and otherwise long ones get `digits` digits.
 
-    A `brief` page, as a notebook shows unasked, leaves out what would be slow to compute.
+    A `brief` page, as a notebook shows unasked, leaves out what would be slow to compute. `graph` is how a
+    command that a page suggests should name the graph.
     """
 
     exact: bool = False
     digits: int = 6
     brief: bool = False
+    graph: str = "GRAPH"
 
     def number(self, x: Fraction | int) -> str:
         """A short value as it is; a long one as a decimal, marked ≈ if that is rounded."""
@@ -94,6 +97,13 @@ def duration(steps: int, instance: Instance) -> str:
     return plural(steps, "step") if sweepless else steps_and_sweeps(steps, instance.sweep)
 
 
+def period_name(instance: Instance) -> str:
+    """What the matrix P stands for."""
+    if instance.scan == "random" or is_matrix(instance):
+        return "one step"
+    return "one sweep" if instance.period == instance.sweep else "a sweep there and back"
+
+
 def size_line(k: int, edges: int, d: int) -> str:
     return f"Graph: {plural(k, 'vertex', 'vertices')}, {plural(edges, 'edge')}, maximum degree {d}."
 
@@ -107,9 +117,18 @@ def is_matrix(instance: Instance) -> bool:
     return instance.model.name == "matrix"
 
 
-def site_name(site: Hashable, style: Style) -> str:
-    """A vertex, or a block as `{0,1}`."""
-    return f"{{{style.listing(site)}}}" if isinstance(site, tuple) else style.listing([site])
+def target(instance: Instance) -> str:
+    """What distances are measured to."""
+    return "the uniform law" if instance.weights.uniform else "the target law ρ"
+
+
+def state_word(instance: Instance) -> str:
+    return "colouring" if instance.model.name == "colorings" else "state"
+
+
+def site_name(instance: Instance, site: Any, style: Style) -> str:
+    """A vertex's label, or a block as `{0,1}`."""
+    return f"{{{style.listing(site)}}}" if instance.blocks else style.listing([site])
 
 
 def _some(texts: Sequence[str], style: Style) -> str:
@@ -127,7 +146,7 @@ def chain_line(instance: Instance, style: Style) -> str:
         words.append(f"{rule.title()} rule" if instance.rule.reversible else f"the rule {rule}")
     if instance.blocks:
         words[-1] += (
-            f" on blocks {_some([site_name(instance.name_of(b), style) for b in instance.blocks], style)}"
+            f" on blocks {_some([site_name(instance, instance.name_of(b), style) for b in instance.blocks], style)}"
         )
     scan = "sweep" if instance.scan == "sweep" else f"{instance.scan} scan"
     if instance.schedule.ordered and instance.blocks:

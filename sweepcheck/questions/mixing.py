@@ -3,7 +3,7 @@
 from exact.analyses.mixing import MixingTime
 from sweepcheck.output.page import Page
 from sweepcheck.output.records import Records, fields
-from sweepcheck.output.words import Style, duration, instance_line, plural
+from sweepcheck.output.words import Style, duration, instance_line, plural, target
 
 
 def needed(result: MixingTime) -> str:
@@ -19,9 +19,10 @@ def needed(result: MixingTime) -> str:
 
 def sentence(result: MixingTime, style: Style) -> str:
     start = style.start("worst" if result.worst else result.start)
-    within = f"within ε {style.equals(result.eps)} of the uniform law"
-    if result.limit is not None:
-        return f"From {start} the chain never comes {within}: TV falls only to {style.number(result.limit)}."
+    within = f"within ε {style.equals(result.eps)} of {target(result.instance)}"
+    if result.status == "never":
+        late = "in the long run " * (result.below == "limit")  # Such a TV need not fall steadily.
+        return f"From {start} the chain never comes {within}: {late}TV falls only to {style.number(result.limit or 0)}."
     proved = " (a proved bracket)" if result.status == "bracket" else ""
     if result.upper is None:
         proved = ". No upper end is proved, so it may never get there"
@@ -36,7 +37,14 @@ def evidence(result: MixingTime, style: Style) -> Page:
     elif result.worst:
         blocks.append(f"A worst start: {start}.")
     blocks.append(f"Proved by: {result.method}.")
-    if result.reason:
+    if result.instance.schedule.stride > 1 and result.status != "never":
+        blocks.append(
+            "Only whole sweeps count: under this scan TV is known to fall only from one to the next."
+        )
+    if result.reason and result.status == "exact":
+        late = "" if result.limit is None else f" In the long run it falls to {style.number(result.limit)}."
+        blocks.append(f"This is only the first such step: {result.reason}.{late}")
+    elif result.reason:
         blocks.append(f"Why not exact: {result.reason}")
     return blocks
 

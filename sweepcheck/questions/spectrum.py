@@ -11,7 +11,7 @@ from sweepcheck.chains import inputs
 from sweepcheck.chains.chain import Chain, instance_of
 from sweepcheck.output.page import Page, Table
 from sweepcheck.output.records import Records, fields
-from sweepcheck.output.words import Style, instance_line, plural
+from sweepcheck.output.words import Style, capital, instance_line, period_name, plural
 
 _LONGEST = 100
 _FAINT = 1e-10
@@ -21,9 +21,10 @@ _FAINT = 1e-10
 def spectrum(chain: Chain, count: int | str = 6) -> Spectrum:
     """Up to `count` leading eigenvalues of P and its second singular value.
 
-    A tiny chain also gets its characteristic polynomial, exact and factored. For the random scan, P is one step.
+    A tiny chain also gets its characteristic polynomial, exact and factored. P is as in `Chain.matrix`.
     """
-    instance = instance_of(chain, "the spectrum", any_scan=True, any_chain=True)
+    # A matrix with several stationary laws has no one target, and needs none here.
+    instance = chain.instance if isinstance(chain, Chain) else instance_of(chain, "the spectrum")
     return analysis.spectrum(instance, inputs.integer(count, "the count", 1), chain.limits)
 
 
@@ -53,7 +54,7 @@ def _row(value: Eigenvalue, style: Style) -> list[str]:
 
 def page(result: Spectrum, style: Style) -> Page:
     shown = min(style.digits, 8)
-    period = "One sweep" if result.instance.scan == "sweep" else "One step"
+    period = capital(period_name(result.instance))
     if result.colorings == 1:
         answer = f"{period} has only the eigenvalue 1."
     elif result.second is None:

@@ -7,7 +7,7 @@ from sweepcheck.cli.output import Output
 def chain(chain: "sweepcheck.Chain", table_out: Output, plot: Plot = None) -> None:
     """Stationarity, irreducibility, period, reversibility and classes.
 
-    Each "no" comes with a witness. The picture is the recolouring graph.
+    Each "no" comes with a witness. The picture joins the states by the rule's moves.
 
     Example: sweepcheck chain cube -q 4
     """

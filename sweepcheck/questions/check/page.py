@@ -1,5 +1,9 @@
 """The verdict on Theorem 8.1, for people."""
 
+import shlex
+
+from exact.analyses.mixing import MixingTime
+from exact.rationals import digits
 from sweepcheck.output.page import Page, Table
 from sweepcheck.output.words import Style, instance_line, plural
 from sweepcheck.questions import mixing
@@ -64,7 +68,21 @@ def _one_epsilon(result: Check, style: Style) -> Page:
         blocks.append(f"Ratio of the bound to the truth: {' to '.join(ends)}.")
     if result.mixing is not None:
         blocks += [mixing.sentence(result.mixing, style), *mixing.evidence(result.mixing, style)]
+        if result.mixing.status == "bracket" and result.verdict != "undecided":
+            command = _mix_command(result.mixing, style)
+            blocks.append(f"The verdict needs no more than a bracket. To try for the exact number: {command}")
     return blocks
+
+
+def _mix_command(time: MixingTime, style: Style) -> str:
+    instance, listing = time.instance, Style(exact=True).listing
+    words = ["-q", digits(instance.q), "--eps", digits(time.eps)]
+    if instance.order != tuple(range(instance.k)):
+        order = listing(instance.graph.labels[v] for v in instance.order)
+        words += ["--order", "chequerboard" if instance.order == instance.graph.chequerboard else order]
+    if not time.worst:
+        words += ["--start", listing(time.start)]
+    return f"sweepcheck mix {style.graph} {shlex.join(words)}"
 
 
 def _every_epsilon(result: Check, style: Style) -> Page:

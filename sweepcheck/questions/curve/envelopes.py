@@ -1,4 +1,4 @@
-"""The bounds on worst-start TV as curves, for pictures. They are the Gibbs sampler's, and in floats."""
+"""The bounds on worst-start TV as curves, for pictures. They are in floats."""
 
 import math
 from contextlib import suppress
@@ -27,18 +27,20 @@ class Envelope:
 def envelopes(instance: Instance, steps: list[int], smallest: Fraction) -> list[Envelope]:
     """Those that apply, at the ascending `steps`. `smallest` is the least value that has to be resolved."""
     k, d, q = instance.k, instance.graph.max_degree, instance.q
-    found = []
+    found: list[Envelope] = []
+    if not instance.is_classic:
+        return found
     if instance.scan == "random":
         if q > 2 * d:
             rate = 1 - Fraction(q - 2 * d, k * (q - d))
             found.append(_geometric("path-coupling", Fraction(k), rate, steps, 1))
         return found
-    if theorem_applies(instance):
+    if instance.scan == "sweep" and theorem_applies(instance):
         swept = [n for n in steps if n >= k]
         found.append(_geometric("theorem", Fraction(k, d), Fraction(2 * d * d, q), swept, k))
-    if q > 2 * d:
+    if q > 2 * d:  # A sweep contracts by this factor in any order.
         found.append(_geometric("dobrushin-degree", Fraction(k), Fraction(d, q - d), steps, k))
-    if q > d:
+    if instance.scan == "sweep" and q > d:
         found.append(_on_the_graph(instance, steps, smallest))
     return [envelope for envelope in found if envelope.steps]
 

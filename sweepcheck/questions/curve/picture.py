@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sweepcheck.output.captions import label_axes, start_name
 from sweepcheck.output.scale import LogScale, log10
-from sweepcheck.output.words import Style, plural
+from sweepcheck.output.words import Style, is_matrix, plural, target
 from sweepcheck.questions.curve.envelopes import Envelope, envelopes
 
 if TYPE_CHECKING:
@@ -39,10 +39,8 @@ def draw_curve(result: "Curve", ax: "Axes") -> None:
         _draw_envelope(scale, envelope, _LOOKS[envelope.name][0])
     scale.line(steps, logs, "o", color="black", label="exact TV")
     unit = _unit(instance) if result.updates is None else "steps of the given updates"
-    label_axes(ax, f"Distance to the uniform law from {start_name(result.start)}", instance, unit, "TV")
-    # A Sampler's curve is drawn against the same bounds, so the legend says whose they are.
-    title = "Bounds for the Gibbs rule" if over else None
-    ax.legend(title=title, fontsize=9, title_fontsize=9, alignment="left")
+    label_axes(ax, f"Distance to {target(instance)} from {start_name(result.start)}", instance, unit, "TV")
+    ax.legend(fontsize=9)
 
 
 def draw_bounds(result: "Bounds", ax: "Axes") -> None:
@@ -50,7 +48,7 @@ def draw_bounds(result: "Bounds", ax: "Axes") -> None:
     instance, truth, eps = result.instance, result.mixing, log10(result.eps)
     steps, logs = [point.step for point in result.curve], [log10(point.tv) for point in result.curve]
     ends = [bound.curve[-1][0] for bound in result.bounds if bound.curve]
-    reach = steps or list(range(0, max(ends, default=instance.k) + 1, instance.k))
+    reach = steps or list(range(0, max(ends, default=instance.sweep) + 1, instance.sweep))
     over = {e.name: e for e in envelopes(instance, reach, min(_smallest(result.curve), result.eps**2))}
     scale = LogScale(ax, [eps, *logs, *(x for envelope in over.values() for x in envelope.logs)])
     level = scale.place([eps])[0]
@@ -111,4 +109,6 @@ def _draw_envelope(scale: LogScale, envelope: Envelope, label: str | None) -> No
 
 
 def _unit(instance: "Instance") -> str:
-    return f"steps (a sweep is {plural(instance.k, 'step')})" if instance.scan == "sweep" else "steps"
+    if instance.scan == "random" or is_matrix(instance):
+        return "steps"
+    return f"steps (a sweep is {plural(instance.sweep, 'step')})"

@@ -85,7 +85,9 @@ def example(chain: Chain) -> Example:
         """All that the step joins, or with many states those of the first state."""
         if matrix:
             step, states = matrix.factor(instance.name_of(site)).rows, list(enumerate(matrix.states))
-            yield from (Pair(x, y, step[i][j], step[j][i]) for i, x in states for j, y in states if step[i][j])
+            yield from (
+                Pair(x, y, step[i][j], step[j][i]) for i, x in states for j, y in states if step[i][j]
+            )
         elif instance.q ** len(site) * instance.k <= MAX_MOVES:
             x = chain.coloring()
             moves = sorted(rule.moves(State(weights, x), site).items())
@@ -119,6 +121,8 @@ def example(chain: Chain) -> Example:
     if not matrix:
         return result
     rows, before = tuple(map(tuple, matrix.rows)), tuple(map(rho, matrix.states))
-    after = tuple(sum(map(Fraction.__mul__, before, column), Fraction(0)) for column in zip(*rows, strict=True))
+    after = tuple(
+        sum(map(Fraction.__mul__, before, column), Fraction(0)) for column in zip(*rows, strict=True)
+    )
     stationary = found.stationary and after == before
     return replace(result, stationary=stationary, states=matrix.states, rho=before, rows=rows, after=after)

@@ -44,7 +44,7 @@ def _state(x: Coloring, style: Style) -> str:
 
 
 def _steps(instance: Instance, example: Example, style: Style) -> Page:
-    sites = [(site_name(at.vertex, style), at) for at in example.vertices]
+    sites = [(site_name(instance, at.vertex, style), at) for at in example.vertices]
     blocks: Page = [
         Heading("On this graph"),
         paragraph(

@@ -51,8 +51,8 @@ def export(
     """A chain as a PRISM model, or its matrix as Matrix Market. With a `path`, the text is written there.
 
     `format` is `prism`, `mtx` (floats) or `mtx-exact` (integers over one denominator); by default it follows
-    the path's ending. A model begins at `start`, by default the first colouring, and for `worst` at every
-    colouring. `power` and `steps` choose the matrix, as in `Chain.matrix`.
+    the path's ending. A model begins at `start`, by default the first state, and for `worst` at every
+    state. `power` and `steps` choose the matrix, as in `Chain.matrix`.
     """
     if not isinstance(source, Chain) and not hasattr(source, "to_scipy"):
         raise InputError(f"export takes a Chain or a transition matrix, not a {type(source).__name__}")
@@ -89,10 +89,8 @@ def _format(asked: str | None, path: str | os.PathLike[str] | None, default: For
 
 
 def _model(chain: Chain, start: inputs.Start, path: str | None) -> Export:
-    size = prism.model_size(chain.instance)
-    Budget(chain.limits).require("writing the PRISM model", memory=6 * size, operations=30 * size)
     coloring, worst = chain.resolve_start(start)
-    text = prism.model(chain.instance, None if worst else coloring)
+    text = prism.model(chain.instance, None if worst else coloring, Budget(chain.limits))
     return Export(chain.instance, "prism", path, text, start="worst" if worst else coloring)
 
 

@@ -7,7 +7,9 @@ import textwrap
 from typing import TYPE_CHECKING, Any
 
 from exact.rationals import digits
-from sweepcheck.output.words import graph_line, plural
+from sweepcheck.output.data import to_data
+from sweepcheck.output.words import is_matrix, plural
+from sweepcheck.questions.export.heading import heading
 
 if TYPE_CHECKING:
     from exact.analyses.matrix import TransitionMatrix
@@ -40,19 +42,15 @@ def integers(matrix: "TransitionMatrix") -> str:
 
 
 def _comments(matrix: "TransitionMatrix", *notes: str) -> str:
-    instance = matrix.instance
-    labels = [json.dumps(str(label)) for label in instance.graph.labels]
-    if matrix.vertex is not None:
-        what = f"The step at vertex {json.dumps(str(matrix.vertex))}."
-    elif instance.scan == "sweep":
-        what = f"{plural(matrix.steps, 'step')} of the sweep {' '.join(labels[v] for v in instance.order)}."
-    else:
-        what = f"{plural(matrix.steps, 'step')} of the random scan."
-    prose = [
-        f"{graph_line(instance.graph)} q = {instance.q}. Written by sweepcheck.",
-        f"{what} Rows are the from-state.",
-        f"Each state is listed with its row and the colours of the vertices {' '.join(labels)}.",
-    ]
+    instance, what = matrix.instance, plural(matrix.steps, "step")
+    if matrix.parts:
+        what = f"A product of {what}"
+    elif matrix.vertex is not None:
+        what += f" at the site {json.dumps(to_data(matrix.vertex))}"
+    prose = [*heading(instance), f"{what}. Rows are the from-state."]
+    if not is_matrix(instance):
+        labels = " ".join(json.dumps(str(label)) for label in instance.graph.labels)
+        prose.append(f"Each state is listed with its row and the values of the vertices {labels}.")
     lines = [line for text in prose for line in textwrap.wrap(text, _WIDTH)]
     states = (f"state {i} {','.join(map(str, x))}" for i, x in enumerate(matrix.states, 1))
     return "".join(f"% {line}\n" for line in (*lines, *notes, *states))

@@ -13,6 +13,6 @@ def page(result: Export, style: Style) -> Page:
             f"as Matrix Market. Its entries are {entries}, and its comments list the states."
         )
     else:
-        start = "every proper colouring" if result.start == "worst" else style.listing(result.start)
+        start = "every state" if result.start == "worst" else style.listing(result.start)
         what = f"a PRISM model that starts from {start}. One transition is one step."
     return [instance_line(result.instance, style), f"Wrote {result.path}: {what}"]

@@ -1,84 +1,114 @@
 """The chain in the PRISM language. One transition of the model is one step.
 
-The model names each vertex's neighbours and lists no states, so its length is of order q·(vertices + edges).
+Each site is a module, and a DTMC picks uniformly among the modules that can move. So a scan is a guard for each
+site, with some variables that remember the steps so far. The rule's part is in `moves`.
 """
 
 import json
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
+from exact.budget import Budget
 from exact.graph import Coloring
 from exact.instance import Instance
-from sweepcheck.output.words import graph_line
+from exact.spaces.layer import Site
+from sweepcheck.questions.export.heading import heading
+from sweepcheck.questions.export.moves import Moves, every, unlike
 
 
-def model_size(instance: Instance) -> int:
-    """At most about this many characters."""
-    return (instance.q + 3) * (70 * instance.k + 60 * len(instance.graph.edges))
+class _Turn(NamedTuple):
+    """When a site can move, and what the scan then remembers."""
+
+    site: Site
+    guard: list[str]
+    update: list[str]
 
 
-def model(instance: Instance, start: Coloring | None) -> str:
-    """With no start, every proper colouring is an initial state."""
-    graph, k, sweep = instance.graph, instance.k, instance.scan == "sweep"
-    lines = [
-        f"// The Gibbs sampler on proper {instance.q}-colourings. Written by sweepcheck.",
-        f"// {graph_line(graph)}",
-        f"// One transition is one step of {f'a sweep of {k}' if sweep else 'the random scan'}.",
-        "dtmc",
-        "",
-    ]
-    for v, label in enumerate(graph.labels):
+class _Scan(NamedTuple):
+    """`memory` gives each variable's greatest value and meaning. They all begin as 0."""
+
+    turns: list[_Turn]
+    memory: dict[str, tuple[int, str]]
+    formulas: list[str]
+
+
+def model(instance: Instance, start: Coloring | None, budget: Budget) -> str:
+    """With no start, every state is an initial state."""
+    moves, values = Moves(instance, budget), instance.weights.values
+    scan = _scan(instance)
+    lines = [*(f"// {line}" for line in heading(instance)), "// One transition is one step.", "dtmc", ""]
+    for v, label in enumerate(instance.graph.labels):
         initially = f" init {start[v]}" if start else ""
-        # PRISM rejects a range of one value. As JSON, a label cannot end its comment's line.
         lines.append(
-            f"global x{v} : [1..{max(instance.q, 2)}]{initially}; // vertex {json.dumps(str(label))}"
+            f"global x{v} : {_range(values[0], values[-1])}{initially}; // vertex {json.dumps(str(label))}"
         )
-    if sweep:
-        lines.append(
-            f"global turn : [0..{max(k - 1, 1)}]{' init 0' * bool(start)}; // steps done in this sweep"
-        )
-    lines += _sweep(instance) if sweep else _random_scan(instance)
+    for name, (most, meaning) in scan.memory.items():
+        lines.append(f"global {name} : {_range(0, most)}{' init 0' * bool(start)}; // {meaning}")
+    if instance.schedule.updates and instance.but(lists=()).is_classic:
+        lines += ["", "// A DTMC picks uniformly among the modules that can move: here, the free colours."]
+        lines += _by_color(instance, moves)
+    else:
+        lines += [
+            "",
+            "// A DTMC picks uniformly among the modules that can move: here, the sites that are due.",
+        ]
+        lines += [*scan.formulas, *_by_site(scan.turns, moves)]
     if not start:
-        proper = ["turn=0"] * sweep + [f"x{v}!=x{w}" for v, w in graph.edges]
-        proper += [f"x{v}=1" for v in range(k) if instance.q == 1]
-        lines += ["", f"init {_all(proper)} endinit"]
+        lines += ["", f"init {every([*(f'{name}=0' for name in scan.memory), *moves.is_state()])} endinit"]
     return "\n".join([*lines, "", 'rewards "steps"', "  true : 1;", "endrewards", ""])
 
 
-def _sweep(instance: Instance) -> list[str]:
-    # Storm's exact mode builds this several times faster than a model that spells out the probabilities.
-    lines = ["", "// A DTMC picks uniformly among the modules that can move: here, the free colours."]
-    for c in range(1, instance.q + 1):
-        lines.append(f"module color{c}")
-        for turn, v in enumerate(instance.order):
-            guard = _all([f"turn={turn}", *_unlike(instance.graph.adjacency[v], c)])
-            lines.append(f"  [] {guard} -> (x{v}'={c}) & (turn'={(turn + 1) % instance.k});")
-        lines.append("endmodule")
-    return lines
+def _range(least: int, most: int) -> str:
+    """PRISM rejects a range of one value."""
+    return f"[{least}..{max(most, least + 1)}]"
 
 
-def _random_scan(instance: Instance) -> list[str]:
-    lines = ["", "// How many colours no neighbour has."]
-    lines += [f"formula free{v} = {_free(instance, v)};" for v in range(instance.k)]
-    lines += ["", "// A DTMC picks uniformly among the modules that can move: here, the vertices."]
-    for v, neighbors in enumerate(instance.graph.adjacency):
-        updates = (
-            f"({_all(_unlike(neighbors, c))} ? 1/free{v} : 0) : (x{v}'={c})" for c in range(1, instance.q + 1)
+def _scan(instance: Instance) -> _Scan:
+    sites, updates = instance.sites, instance.schedule.updates
+    if updates:
+        times, last = defaultdict(list), len(updates) - 1
+        for turn, site in enumerate(updates):
+            times[site].append(f"turn={turn}")
+        turns = [_Turn(site, [f"({' | '.join(own)})"], ["(turn'=next_turn)"]) for site, own in times.items()]
+        return _Scan(
+            turns,
+            {"turn": (last, "steps done since the scan began anew")},
+            [f"formula next_turn = (turn={last} ? 0 : turn+1);"],
         )
-        lines += [f"module vertex{v}", "  [] true ->", "      " + "\n    + ".join(updates) + ";", "endmodule"]
-    return lines
+    if instance.scan == "random":
+        return _Scan([_Turn(site, [], []) for site in sites], {}, [])
+    done = [f"done{i}" for i in range(len(sites))]
+    turns = [
+        _Turn(site, [f"{own}=0"], [f"({name}'=(ending ? 0 : {1 if name == own else name}))" for name in done])
+        for site, own in zip(sites, done, strict=True)
+    ]
+    memory = {name: (1, f"whether this sweep has updated site{i}") for i, name in enumerate(done)}
+    return _Scan(turns, memory, [f"formula ending = ({' + '.join(done)} = {len(done) - 1});"])
 
 
-def _free(instance: Instance, v: int) -> str:
-    """Take off the neighbours that are first to have their colour or, if it is shorter, count the colours."""
-    q, neighbors = instance.q, instance.graph.adjacency[v]
-    if len(neighbors) > 2 * q:
-        return "(" + " + ".join(f"({_all(_unlike(neighbors, c))} ? 1 : 0)" for c in range(1, q + 1)) + ")"
-    new = (f" - ({_all(_unlike(neighbors[:i], f'x{w}'))} ? 1 : 0)" for i, w in enumerate(neighbors) if i)
-    return f"({q - bool(neighbors)}{''.join(new)})"
+def _assigned(changes: Iterable[tuple[int, int]]) -> list[str]:
+    return [f"(x{v}'={c})" for v, c in changes]
 
 
-def _unlike(vertices: tuple[int, ...], color: int | str) -> list[str]:
-    return [f"x{w}!={color}" for w in vertices]
+def _by_site(turns: list[_Turn], moves: Moves) -> Iterable[str]:
+    for i, turn in enumerate(turns):
+        formulas, commands = moves.at(turn.site, i)
+        yield from ["", *formulas, f"module site{i}"]
+        for guard, outcomes in commands:
+            updates = (
+                f"{chance} : {every([*_assigned(changes), *turn.update])}" for chance, changes in outcomes
+            )
+            yield f"  [] {every([*turn.guard, *guard])} ->\n      " + "\n    + ".join(updates) + ";"
+        yield "endmodule"
 
 
-def _all(conditions: list[str]) -> str:
-    return " & ".join(conditions) or "true"
+def _by_color(instance: Instance, moves: Moves) -> Iterable[str]:
+    """Storm's exact mode builds this several times faster than a model that spells out the probabilities."""
+    updates, commands = instance.schedule.updates or (), defaultdict(list)
+    for turn, (v,) in enumerate(updates):
+        for c in moves.allowed(v):
+            guard = every([f"turn={turn}", *unlike(instance.graph.adjacency[v], c)])
+            commands[c].append(f"  [] {guard} -> (x{v}'={c}) & (turn'={(turn + 1) % len(updates)});")
+    for c in sorted(commands):
+        yield from [f"module color{c}", *commands[c], "endmodule"]

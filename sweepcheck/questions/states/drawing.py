@@ -22,9 +22,9 @@ PALETTE = ("#E69F00", "#56B4E9", "#009E73", "#F0E442", "#CC79A7", "#D55E00", "#0
 
 
 def draw_coloring(graph: Any, coloring: inputs.Start | None = None, ax: "Axes | None" = None) -> "Axes":
-    """Draw a graph. Each vertex has its label beside it, and the number of its colour inside."""
+    """Draw a graph. Each vertex has its label beside it, and its colour or value inside."""
     graph = as_graph(graph)
-    colors = None if coloring is None else inputs.values(graph, range(1, 10**100), coloring, "the colouring")
+    colors = None if coloring is None else inputs.values(graph, range(-1, 10**100), coloring, "the colouring")
     where = layout_of(graph)
 
     def draw(ax: "Axes") -> None:

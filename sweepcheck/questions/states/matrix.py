@@ -11,7 +11,7 @@ from exact.graph import Coloring
 from sweepcheck.output.data import to_data
 from sweepcheck.output.page import Matrix, Page, Table
 from sweepcheck.output.records import Records
-from sweepcheck.output.words import Style, duration, instance_line, plural
+from sweepcheck.output.words import Style, duration, instance_line, plural, site_name, state_word
 
 _EXACT = Style(exact=True)
 _BRIEF = 300
@@ -39,9 +39,16 @@ class MatrixView:
         return [[style.listing(x), *(once(p.numerator, p.denominator) for p in row)] for x, row in rows]
 
 
+def _site(matrix: TransitionMatrix) -> str:
+    return site_name(matrix.instance, matrix.vertex, _EXACT) if matrix.instance.blocks else str(matrix.vertex)
+
+
 def name(matrix: TransitionMatrix) -> str:
+    if matrix.parts:
+        return f"a product of {plural(matrix.steps, 'step')}"
     if matrix.vertex is not None:
-        return f"one step at vertex {matrix.vertex}"
+        site = f"{'block' if matrix.instance.blocks else 'vertex'} {_site(matrix)}"
+        return f"{'one step' if matrix.steps == 1 else f'{matrix.steps} steps'} at {site}"
     if matrix.instance.scan == "random":
         return plural(matrix.steps, "random step")
     return duration(matrix.steps, matrix.instance)
@@ -53,7 +60,8 @@ def page(matrix: TransitionMatrix, style: Style) -> Page:
 
 def view_page(view: MatrixView, style: Style) -> Page:
     matrix = view.matrix
-    over = plural(len(matrix.states), "proper colouring")
+    word = state_word(matrix.instance)
+    over = plural(len(matrix.states), word.replace("colouring", "proper colouring"))
     blocks: Page = [
         instance_line(matrix.instance, style),
         f"The law after {name(matrix)} from {style.start(view.start)}, over {over}."
@@ -66,9 +74,7 @@ def view_page(view: MatrixView, style: Style) -> Page:
     for i, each in enumerate(view.matrices()):
         title, lines = f"Factor {i}: {name(each)}" if i else "", view.lines(each, style)
         if view.start:
-            blocks.append(
-                Table(["colouring", "probability"], list(zip(states, lines[0][1:], strict=True)), title)
-            )
+            blocks.append(Table([word, "probability"], list(zip(states, lines[0][1:], strict=True)), title))
         else:
             blocks.append(Matrix(["from \\ to", *states], lines, title))
     return blocks
@@ -88,7 +94,7 @@ def view_records(view: MatrixView) -> Records:
     """The square table. With factors, a first column names each row's matrix."""
     header = ["from", *map(_EXACT.listing, view.matrix.states)]
     return [
-        ({"matrix": "P" if each.vertex is None else f"P_{each.vertex}"} if view.factors else {})
+        ({"matrix": "P" if each.vertex is None else f"P_{_site(each)}"} if view.factors else {})
         | dict(zip(header, line, strict=True))
         for each in view.matrices()
         for line in view.lines(each, _EXACT)

@@ -1,9 +1,9 @@
-"""Pictures of the state space: the matrix as a heat map, and the recolouring graph."""
+"""Pictures of the state space: the matrix as a heat map, and the graph of the rule's moves."""
 
 import math
 from collections import Counter
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
@@ -11,14 +11,15 @@ import numpy as np
 from scipy import sparse
 
 from exact.analyses.classes import Classes
-from exact.analyses.matrix import States, TransitionMatrix
+from exact.analyses.matrix import TransitionMatrix, transition_matrix
 from exact.analyses.structure import Structure
 from exact.budget import Budget, rough
 from exact.errors import TooLarge
 from exact.graph import Coloring, Graph
+from exact.instance import Instance
 from sweepcheck.chains.chain import Chain
 from sweepcheck.output.captions import set_title
-from sweepcheck.output.words import duration, plural
+from sweepcheck.output.words import capital, duration, plural, state_word
 from sweepcheck.questions.states.drawing import MAX_VERTICES, PALETTE, layout_of
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def draw_matrix(matrix: TransitionMatrix, ax: "Axes") -> None:
 
     size = len(matrix.states)
     if size > MAX_ROWS:
-        raise TooLarge(f"a heat map is limited to {MAX_ROWS:,} colourings, and there are {rough(size)}.")
+        raise TooLarge(f"a heat map is limited to {MAX_ROWS:,} states, and there are {rough(size)}.")
     values, classes = matrix.to_scipy(), _classes(matrix)
     order = np.array([state for members in classes for state in members])
     # Past the picture's resolution, a cell shows the mean of a block of entries.
@@ -52,10 +53,12 @@ def draw_matrix(matrix: TransitionMatrix, ax: "Axes") -> None:
     squares = [[(a, a), (a, b), (b, b), (b, a)] for a, b in pairwise(ends) if b - a < size]
     width = 1.2 if len(classes) <= 30 else 0.4
     ax.add_collection(PolyCollection(squares, facecolors="none", edgecolors="#D55E00", linewidths=width))
-    what = duration(matrix.steps, matrix.instance) if matrix.vertex is None else "One vertex's step"
-    set_title(ax, f"{what}: {_census(classes, 'class', 'classes')}", matrix.instance)
+    what = duration(matrix.steps, matrix.instance)
+    if matrix.parts or matrix.vertex is not None:
+        what = "A product" if matrix.parts else f"{plural(matrix.steps, 'step')} at one site"
+    set_title(ax, f"{what}: {_census(matrix.instance, classes, 'class', 'classes')}", matrix.instance)
     ax.set(xlabel="to", ylabel="from")
-    names = [_name(matrix.states[state], matrix.instance.q) for state in order[:_NAMED_ROWS]]
+    names = [_name(matrix.states[state], matrix.instance) for state in order[:_NAMED_ROWS]]
     if size <= _NAMED_ROWS and max(map(len, names)) <= 12:
         ax.set_xticks(np.arange(size) + 0.5, names, rotation=90, size=min(9, 230 / size))
         ax.set_yticks(np.arange(size) + 0.5, names, size=min(9, 230 / size))
@@ -74,26 +77,32 @@ def _classes(matrix: TransitionMatrix) -> list[list[int]]:
     return sorted(([place[x] for x in members] for members in classes), key=len, reverse=True)
 
 
-def _census(groups: list[list[int]], one: str, many: str = "") -> str:
-    return f"{plural(sum(map(len, groups)), 'colouring')} in {plural(len(groups), one, many)}"
+def _census(instance: Instance, groups: list[list[int]], one: str, many: str = "") -> str:
+    return f"{plural(sum(map(len, groups)), state_word(instance))} in {plural(len(groups), one, many)}"
 
 
-def _name(x: Coloring, q: int) -> str:
-    return ("," * (q > 9)).join(map(str, x))
+def _name(x: Coloring, instance: Instance) -> str:
+    if -1 in instance.weights.values:
+        return "".join("+" if spin > 0 else "−" for spin in x)
+    return ("," * (instance.q > 9)).join(map(str, x))
 
 
 def draw_moves(result: Chain | Structure, ax: "Axes") -> None:
-    """The colourings, joined where they differ at one vertex. Each component has its own place."""
+    """The states, joined where a step at some site leads from one to the other. A one-way move has an arrow."""
     from matplotlib.collections import LineCollection
 
     instance, colorings = result.instance, result.colorings
+    recoloring = instance.model.name == "colorings" and instance.rule.local and not instance.blocks
+    title = "the recolouring graph" if recoloring else "the graph of moves"
     if colorings > MAX_VERTICES:
         raise TooLarge(
-            f"the recolouring graph is drawn for at most {MAX_VERTICES} colourings, and there are "
+            f"{title} is drawn for at most {MAX_VERTICES} {state_word(instance)}s, and there are "
             f"{rough(colorings)}. Try a smaller graph or fewer colours."
         )
-    states = States(instance, Budget()).states
-    graph = _recoloring_graph(states)
+    matrix = transition_matrix(instance, 1, Budget(result.limits))
+    states, moves = matrix.states, sum(factor.to_scipy() for factor in matrix.factors).toarray() > 0  # type: ignore[union-attr]
+    np.fill_diagonal(moves, False)
+    graph = nx.from_numpy_array(moves | moves.T)
     components = sorted(map(sorted, nx.connected_components(graph)), key=len, reverse=True)
     where = _pack(graph, components)
     tints = {size: PALETTE[(i + 1) % len(PALETTE)] for i, size in enumerate(Counter(map(len, components)))}
@@ -102,7 +111,10 @@ def draw_moves(result: Chain | Structure, ax: "Axes") -> None:
     ax.add_collection(
         LineCollection(lines, colors="#777777", linewidths=min(1, 12 / (len(lines) + 1) ** 0.5))
     )
-    names = [_name(x, instance.q) for x in states]
+    for x, y in np.argwhere(moves & ~moves.T):
+        tail, head = (where[x] + share * (where[y] - where[x]) for share in (0.6, 0.65))
+        ax.annotate("", head, tail, arrowprops={"arrowstyle": "-|>", "color": "#555555", "shrinkB": 0})
+    names = [_name(x, instance) for x in states]
     fills = [fill[x] for x in graph]
     ax.scatter(
         where[:, 0], where[:, 1], s=min(60, 5000 / colorings), c=fills, edgecolors="#222222", lw=0.5, zorder=3
@@ -113,19 +125,13 @@ def draw_moves(result: Chain | Structure, ax: "Axes") -> None:
             ax.annotate(
                 name, where[x], ha="center", va="center", size=9 if colorings <= 24 else 7, bbox=box, zorder=4
             )
-    set_title(ax, f"The recolouring graph: {_census(components, 'component')}", instance)
+    set_title(ax, f"{capital(title)}: {_census(instance, components, 'component')}", instance)
     if len(components) > 1:
         sizes = Counter(map(len, components))
         ax.set_xlabel(", ".join(f"{count} of size {size}" for size, count in sizes.items()))
     ax.set(xticks=[], yticks=[])
     ax.margins(0.08)
     ax.spines[:].set_visible(False)
-
-
-def _recoloring_graph(states: tuple[Coloring, ...]) -> Any:
-    graph, colors = nx.empty_graph(len(states)), np.array(states)
-    graph.add_edges_from((x, y) for x, y in combinations(graph, 2) if (colors[x] != colors[y]).sum() == 1)
-    return graph
 
 
 def _pack(graph: Any, components: list[list[int]]) -> Any:

@@ -9,7 +9,7 @@ import pytest
 from scipy.io import mmread
 
 import sweepcheck
-from sweepcheck import Chain, InputError, TooLarge, export
+from sweepcheck import Chain, HardCore, InputError, Ising, Potts, TooLarge, export
 
 PAW = "0-1,1-2,0-2,2-3"
 
@@ -65,6 +65,57 @@ def test_storm_finds_our_laws_and_distances(storm, tmp_path, graph, q, options, 
     assert {colorings[state]: mass for state, mass in law.items()} == {x: p for x, p in ours.items() if p}
 
 
+def tilted(x):
+    return 0 if x[0] == x[2] == 1 else Fraction(1 + x[0] * x[1], 3)
+
+
+CHAINS = {
+    "potts": {"q": 3, "model": "potts:3/2"},
+    "ising, pinned": {"model": "ising:1/3", "lists": {1: [-1]}},
+    "weights of many digits": {"model": f"ising:{10**30 + 1}/7"},
+    "weights by edge and vertex": {
+        "q": 3,
+        "model": Potts({(0, 1): 2, (2, 3): 0}, field={2: {1: "1/2", 3: 0}}),
+    },
+    "hard-core": {"model": "hardcore:5/2"},
+    "hard-core blocks": {"model": HardCore({0: 3}), "blocks": [(2, 0), (1, 2, 3), (2, 0)]},
+    "lists": {"q": 5, "lists": {0: [1, 5], 2: [2, 3], 3: [2]}},
+    "metropolis": {"q": 4, "rule": "metropolis", "lists": {3: [1, 2]}},
+    "metropolis blocks": {"model": Ising(2, field=3), "rule": "metropolis", "blocks": [(0, 1), (2, 3)]},
+    "kempe": {"q": 3, "rule": "kempe"},
+    "own rule": {"q": 4, "rule": sweepcheck.biased},
+    "own weights": {"q": 2, "model": tilted},
+}
+
+
+@pytest.mark.parametrize("scan", ["sweep", "random", "permutation", "back-and-forth"])
+@pytest.mark.parametrize("name", CHAINS)
+def test_storm_agrees_on_every_model_rule_and_scan(storm, tmp_path, name, scan):
+    agree(storm, tmp_path, Chain(PAW, scan=scan, **CHAINS[name]))
+
+
+def test_storm_agrees_on_a_chain_from_a_matrix(storm, tmp_path):
+    agree(storm, tmp_path, Chain.from_matrix([["1/3", "2/3", 0], [0, 1, 0], [0, 0, 1]]))
+
+
+def agree(storm, tmp_path, chain):
+    """The initial states are the states, and the first and the last lead to our laws."""
+    export(chain, tmp_path / "chain.prism", start="worst")
+    model, states = load(storm, tmp_path / "chain.prism", chain.k)
+    initial, matrix = sorted(model.initial_states, key=states.__getitem__), chain.matrix(steps=9)
+    assert tuple(states[i] for i in initial) == matrix.states
+    for i in initial[0], initial[-1]:
+        law, theirs = {i: Fraction(1)}, Counter()
+        for _ in range(9):
+            law = step(model, law)
+        for state, mass in law.items():
+            theirs[states[state]] += mass
+        assert theirs == {x: p for x, p in matrix.row(states[i]).items() if p}
+    text = export(matrix, format="mtx").text
+    assert text.isascii() and listed_states(text) == matrix.states
+    np.testing.assert_allclose(mmread(io.StringIO(text)).toarray(), matrix.to_numpy(float), rtol=1e-12)
+
+
 def test_storms_model_checker_returns_our_fraction(storm, tmp_path):
     chain = Chain(PAW, 5, order=[3, 1, 2, 0])
     export(chain, tmp_path / "paw.pm")
@@ -85,9 +136,12 @@ def test_the_worst_start_makes_every_coloring_initial(storm, tmp_path, scan):
 
 @pytest.mark.parametrize("scan", ["sweep", "random"])
 def test_the_model_grows_with_the_graph_and_not_with_the_states(scan):
-    assert len(export(Chain("petersen", 19, scan=scan)).text) < 15_000
+    assert len(export(Chain("petersen", 19, scan=scan)).text) < 20_000
     with pytest.raises(TooLarge, match="PRISM"):
         export(Chain("petersen", 10**12, scan=scan))
+    assert len(export(Chain("grid:10x10", model="ising:2", scan=scan)).text) < 50_000
+    with pytest.raises(TooLarge, match="state by state"):
+        export(Chain("petersen", 19, rule="kempe", scan=scan))
 
 
 def listed_states(text):
