@@ -5,9 +5,10 @@ from typing import Any
 
 from exact.analyses.mixing import MixingTime
 from exact.rationals import digits
+from sweepcheck.chains.parts import model_of
 from sweepcheck.output.page import Items, Page, Table
 from sweepcheck.output.records import Records, fields
-from sweepcheck.output.words import Style, plural
+from sweepcheck.output.words import Style, capital, plural
 from sweepcheck.tables.answer import Cell, Tabulation
 
 _MISSING = {"too-large": "out of reach", "no-state": "no state", "bad-input": "bad input"}
@@ -125,6 +126,18 @@ def caption(result: Tabulation, style: Style) -> str:
     return _VIEWS[result.question][0](answered, style) + where.get(start, f" from the start {start}")
 
 
+def _shared(result: Tabulation, place: dict[str, str], axes: Sequence[str]) -> str:
+    """What all the chains have in common."""
+    words = [label(place, [axis]) for axis in place if axis not in axes and axis != "model"]
+    if "model" in place and "model" not in axes:
+        words.append(model_of(result.rows[0].model).describe())
+    for name, value in sorted(({"scan": "sweep"} | result.settings).items()):
+        if value is not None:
+            texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
+            words.append(f"{name} {' '.join(value) if texts else getattr(value, '__name__', value)}")
+    return ", ".join(words)
+
+
 def page(result: Tabulation, style: Style) -> Page:
     places, columns = coordinates(result), _VIEWS[result.question][1]
     axes, entries = (
@@ -138,15 +151,16 @@ def page(result: Tabulation, style: Style) -> Page:
         else [_MISSING[cell.status]] + [""] * (len(header) - 1)
         for cell, entry in zip(result.rows, entries, strict=True)
     ]
-    shared = [label(places[0], [axis]) for axis in places[0] if axis not in axes]
-    shared += [f"{name} {value}" for name, value in sorted(result.settings.items()) if value is not None]
-    opening = plural(len(places), "chain") + ": " * bool(shared) + ", ".join(shared)
+    opening = f"{plural(len(places), 'chain')}: {_shared(result, places[0], axes)}"
     blocks: Page = [f"{opening}.", f"{caption(result, style)}."]
     if len(header) == 1 and len(axes) > 1:
         blocks.append(_grid(places, axes, [text for (text,) in texts]))
     else:
         rows = [[*map(place.__getitem__, axes), *text] for place, text in zip(places, texts, strict=True)]
         blocks.append(Table([*axes, *header], rows))
+    models = dict.fromkeys(cell.result.instance.model.describe() for cell in result.rows if cell.result)
+    if "model" in axes and len(models) <= _COLUMNS:
+        blocks.append(Items([[capital(model) + "."] for model in models]))
     if any(cell.status == "bracket" for cell in result.rows):
         blocks.append("A range of steps is a proved bracket, where the exact number is out of reach.")
     gaps = [

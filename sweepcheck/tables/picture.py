@@ -112,5 +112,5 @@ def _times(answered: list[tuple[Cell, dict[str, str]]], axes: list[str], ax: "Ax
 def _theorem(time: Any) -> int | None:
     """The steps that Theorem 8.1 allows, where it applies."""
     instance, d = time.instance, time.instance.graph.max_degree
-    applies = instance.scan == "sweep" and instance.q > 2 * d * d > 0
+    applies = instance.is_classic and instance.scan == "sweep" and instance.q > 2 * d * d > 0
     return bound_floor(instance.k, d, instance.q, time.eps) if applies else None

@@ -1,6 +1,7 @@
 """The verdict on Theorem 8.1, for people."""
 
 import shlex
+from dataclasses import replace
 
 from exact.analyses.mixing import MixingTime
 from exact.rationals import digits
@@ -66,11 +67,17 @@ def _one_epsilon(result: Check, style: Style) -> Page:
     if result.ratio is not None:
         ends = dict.fromkeys(f"≈ {end:.1f}" for end in result.ratio)
         blocks.append(f"Ratio of the bound to the truth: {' to '.join(ends)}.")
-    if result.mixing is not None:
-        blocks += [mixing.sentence(result.mixing, style), *mixing.evidence(result.mixing, style)]
-        if result.mixing.status == "bracket" and result.verdict != "undecided":
-            command = _mix_command(result.mixing, style)
-            blocks.append(f"The verdict needs no more than a bracket. To try for the exact number: {command}")
+    if time := result.mixing:
+        # The verdict may have come from a share of the budget, so the advice on limits would mislead.
+        early = time.status == "bracket" and result.verdict != "undecided"
+        blocks += [
+            mixing.sentence(time, style),
+            *mixing.evidence(replace(time, reason=None) if early else time, style),
+        ]
+        if early:
+            blocks.append(
+                f"The verdict needs only a bracket. For the exact number, try: {_mix_command(time, style)}"
+            )
     return blocks
 
 

@@ -69,10 +69,10 @@ def _witnesses(result: Structure, style: Style) -> dict[str, str]:
     if pair := found.irreversible:
         forward, backward = f"P(x, y) {style.equals(pair.forward)}", f"P(y, x) {style.equals(pair.backward)}"
         first, second = (instance.weights.of(state) for state in (pair.x, pair.y))
-        weights = f"weights {style.number(first)} and {style.number(second)}, but {forward} and"
-        texts["reversible"] = (
-            f"x = {show(pair.x)} and y = {show(pair.y)} have {f'{forward} but' if first == second else weights} {backward}"
-        )
+        flow = f"{forward} but {backward}"
+        if first != second:
+            flow = f"weights {style.number(first)} and {style.number(second)}, but {forward} and {backward}"
+        texts["reversible"] = f"x = {show(pair.x)} and y = {show(pair.y)} have {flow}"
     return texts
 
 
