@@ -85,7 +85,7 @@ def prove_link(link: Link) -> Proof:
     if certificate is None and (found := countermodel(link, FIRST_POINTS)):
         return Proof(link, "refuted", countermodel=found)
     solver = Solver(link)
-    confirmed, found = _ask(solver, link, ROUNDS if certificate is None else 1)
+    confirmed, found = _ask(solver, link, ROUNDS if certificate is None else 2)
     if certificate is None and not confirmed:
         if found := countermodel(link) or found or _far_countermodel(link):
             return Proof(link, "refuted", countermodel=found)

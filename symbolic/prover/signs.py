@@ -21,6 +21,9 @@ MAX_DEGREE = 24
 MAX_TERMS = 2000
 MAX_PRODUCTS = 1500
 
+# The links of a derivation share their hypotheses, so the same algebra is asked for many times.
+_cancel, _factor = lru_cache(4096)(sympy.cancel), lru_cache(4096)(sympy.factor)
+
 
 @dataclass(frozen=True)
 class Line:
@@ -139,7 +142,7 @@ class _Signs:
         return replace(result, lines=lines)
 
     def _unfactored(self, expr: Expr, flat: Expr) -> _Sign | None:
-        top, bottom = sympy.cancel(flat).as_numer_denom()
+        top, bottom = _cancel(flat).as_numer_denom()
         above, below = self._polynomial(top), self._polynomial(bottom)
         if above is None or below is None:
             return None
@@ -204,7 +207,7 @@ class _Signs:
         variables = sorted(polynomial.free_symbols, key=sympy.default_sort_key)
         bases = [*variables, *(x + s * y for x, y in combinations([*variables[:4], 1], 2) for s in (1, -1))]
         facts = self.facts + [_Fact(base**2, False, cost=20) for base in bases]
-        found = _nonnegative_sum(polynomial, facts, len(self.facts))
+        found = _nonnegative_sum(polynomial, tuple(facts), len(self.facts))
         if found is None:
             return quoted[0] if quoted else None
         sign, terms = found
@@ -231,7 +234,7 @@ class _Signs:
 
     def _assume(self, hypothesis: Relation) -> None:
         h = folded(hypothesis).ascending()
-        top, bottom = sympy.cancel(self._flat(minus(h.right, h.left))).as_numer_denom()
+        top, bottom = _cancel(self._flat(minus(h.right, h.left))).as_numer_denom()
         below = self.sign(bottom)
         if h.relation == "!=" or below is None or not below.strict:
             return
@@ -273,11 +276,11 @@ class _Signs:
 
     def _power(self, base: Expr, exponent: Expr) -> Expr:
         whole = exponent.as_coeff_Add()[0] // 1
-        if abs(whole) > MAX_DEGREE or (whole < 0 and sympy.cancel(base) == 0):
+        if abs(whole) > MAX_DEGREE or (whole < 0 and _cancel(base) == 0):
             raise _GiveUp
         if exponent == whole:
             return _bounded(base**whole)
-        base = sympy.factor(base)
+        base = _factor(base)
         if not self._positive(base):
             return self._atom(sympy.Pow(base, exponent, evaluate=False))
         atom = self._atom(sympy.Pow(base, exponent - whole, evaluate=False))
@@ -322,11 +325,12 @@ class _Signs:
 @lru_cache(4096)
 def _factored(expr: Expr) -> tuple[Expr, list[tuple[Expr, int]]]:
     """A rational function as a constant and its irreducible factors, with their powers."""
-    top, bottom = sympy.cancel(expr).as_numer_denom()
+    top, bottom = _cancel(expr).as_numer_denom()
     (a, above), (b, below) = sympy.factor_list(top), sympy.factor_list(bottom)
     return a / b, [(f, int(n)) for f, n in above] + [(f, -int(n)) for f, n in below]
 
 
+@lru_cache(4096)
 def _bounded(expr: Expr) -> Expr:
     def size(term: Expr) -> tuple[int, int]:
         """Bounds on the degree and the number of terms, once expanded."""
@@ -358,8 +362,9 @@ def _times(constant: Expr, factors: list[Expr]) -> Expr:
     return sympy.Mul(*(factors if constant == 1 else [constant, *factors]), evaluate=False)
 
 
+@lru_cache(256)
 def _nonnegative_sum(
-    polynomial: Expr, facts: list[_Fact], multiplied: int
+    polynomial: Expr, facts: tuple[_Fact, ...], multiplied: int
 ) -> tuple[int, list[tuple[Expr, tuple[_Fact, ...]]]] | None:
     """± the polynomial as a positive combination of products of `facts`.
 

@@ -95,6 +95,11 @@ class Solver:
         before = len(self.laws)
         for expr, log in self.logs.items():
             x, at, claimed = self._term(expr), self._value(self._term(expr)), self._value(log)
+            if not expr.free_symbols and expr not in self.anchors:
+                self.anchors[expr] = []
+                with suppress(Undefined, Unsettled):
+                    low, high = map(self._number, _log_enclosure(expr))
+                    self.laws += [low <= log, log <= high]
             if not expr.free_symbols or at <= 0:
                 continue
             if expr not in self.anchors:
@@ -169,7 +174,7 @@ class Solver:
     def _term(self, expr: Expr) -> Term:
         if expr not in self.terms:
             self.terms[expr] = self._translate(expr)
-            if not expr.free_symbols and (expr.is_Pow or isinstance(expr, sympy.exp)):
+            if not expr.free_symbols and isinstance(expr, sympy.Pow | sympy.exp | sympy.log):
                 with suppress(Undefined, Unsettled):
                     low, high = map(self._number, enclosure(value(expr, {}, precision=64)))
                     self.laws += [low <= self.terms[expr], self.terms[expr] <= high]
@@ -237,16 +242,13 @@ class Solver:
         self.conditions += [x > 0, x > 1, x < 1]
         law = z3.And((x > 1) == (log > 0), (x < 1) == (log < 0))
         self.laws.append(z3.Implies(x > 0, law))
-        if not expr.free_symbols:
-            with suppress(Undefined, Unsettled):
-                low, high = map(self._number, _log_enclosure(expr))
-                self.laws += [low <= log, log <= high]
         if expr.is_Mul:
             positive = z3.And(*(self._term(arg) > 0 for arg in expr.args))
             self.laws.append(z3.Implies(positive, log == sum(map(self._log, expr.args))))
         elif expr.is_Rational and expr > 0:
             primes = sympy.factorrat(expr, limit=100, use_rho=False, use_pm1=False)
-            self.laws.append(log == sum(int(n) * self._log(sympy.Integer(p)) for p, n in primes.items()))
+            if expr not in primes:
+                self.laws.append(log == sum(int(n) * self._log(sympy.Integer(p)) for p, n in primes.items()))
         elif expr.is_Pow:
             rule = log == self._term(expr.exp) * self._log(expr.base)
             self.laws.append(z3.Implies(self._term(expr.base) > 0, rule))
