@@ -10,7 +10,9 @@ from sweepcheck import Chain, spectrum
 
 def test_an_extra_update_can_slow_the_potts_model():
     chain = Chain("A-B,A-C,A-D,B-C,B-E,D-E", 3, model="potts:30")
-    more, fewer = (chain.tv_curve(updates=list(word), start=[1] * 5)[-1] for word in ("CEBCBAEBE", "CEBCBABE"))
+    more, fewer = (
+        chain.tv_curve(updates=list(word), start=[1] * 5)[-1] for word in ("CEBCBAEBE", "CEBCBABE")
+    )
     assert more - fewer == Fraction(7905357280856578194954129502105, 766036711510586802141859485820665762204)
 
 

@@ -22,8 +22,8 @@ def export(
 ) -> None:
     """The chain as a PRISM model, or its matrix as Matrix Market.
 
-    PRISM and Storm read the model, in which one transition is one step. The matrix is that of one sweep, or of
-    one random step: mtx holds floats, and mtx-exact integers over one denominator.
+    PRISM and Storm read the model, in which one transition is one step. The matrix is the one that `matrix`
+    shows: mtx holds floats, and mtx-exact integers over one denominator.
 
     Example: sweepcheck export cycle:4 -q 9 -o cycle.prism
     """

@@ -41,7 +41,9 @@ def test_weights_by_edge_and_vertex(graph, name, scan, data):
     more = {"edge_weights": edges} if name != "hardcore" else {}
     plain = oracle.definition(graph, q, scan=scan, model=name, rule=rule, vertex_weights=tables, **more)
     backwards = {edge[::-1]: w for edge, w in edges.items()}
-    model = {"potts": Potts(backwards, tables), "ising": Ising(edges, field), "hardcore": HardCore(field)}[name]
+    model = {"potts": Potts(backwards, tables), "ising": Ising(edges, field), "hardcore": HardCore(field)}[
+        name
+    ]
     if plain.weights:
         agree(Chain(graph, q, scan=scan, model=model, rule=rule), plain)
     else:
@@ -59,7 +61,9 @@ def heat_bath(x, v):
 
 
 @pytest.mark.parametrize("scan", SCANS)
-@pytest.mark.parametrize(("rule", "same"), [(heat_bath, "gibbs"), ("gibbs", "gibbs"), ("metropolis", "metropolis")])
+@pytest.mark.parametrize(
+    ("rule", "same"), [(heat_bath, "gibbs"), ("gibbs", "gibbs"), ("metropolis", "metropolis")]
+)
 def test_a_weight_function_is_the_target(scan, rule, same):
     plain = oracle.definition("path:3", 3, scan=scan, model="potts:3/2", rule=same, lists={0: [1, 3]})
     chain = Chain("path:3", 3, scan=scan, model=potts_weight, rule=rule)
@@ -135,9 +139,14 @@ def test_a_thousand_colours(options, scan):
     larger = Chain("cycle:5", 1000, scan=scan, **options)
     curve, time = larger.tv_curve(2), larger.mixing_time(start="first")
     assert 1 > curve[0] > curve[1] > curve[2] > 0
-    before, after = (larger.distribution(steps=time.steps - n).tv for n in (larger.instance.schedule.stride, 0))
+    before, after = (
+        larger.distribution(steps=time.steps - n).tv for n in (larger.instance.schedule.stride, 0)
+    )
     assert before > Fraction(1, 4) >= after
-    assert sum(orbit.count * orbit.probability for orbit in larger.distribution(steps=7).marginal(0, 2).orbits()) == 1
+    assert (
+        sum(orbit.count * orbit.probability for orbit in larger.distribution(steps=7).marginal(0, 2).orbits())
+        == 1
+    )
 
 
 def test_closed_forms_at_a_thousand_colours():

@@ -20,7 +20,9 @@ def options(case):
     return words
 
 
-@pytest.mark.parametrize("case", oracle.KNOWN["models"], ids=lambda c: f"{c['model']}-{c['rule']}-{c['scan']}")
+@pytest.mark.parametrize(
+    "case", oracle.KNOWN["models"], ids=lambda c: f"{c['model']}-{c['rule']}-{c['scan']}"
+)
 def test_known_values(cli, case):
     start = ",".join(map(str, case["start"]))
     data = cli("tv", case["graph"], *options(case), "--start", start, "--sweeps", 3, "--json").json
@@ -30,7 +32,9 @@ def test_known_values(cli, case):
     assert (data["lists"], data["blocks"]) == (case.get("lists") or {}, case.get("blocks"))
 
 
-@pytest.mark.parametrize("command", ["tv --distribution", "mix", "chain", "matrix --factors", "spectrum", "orders"])
+@pytest.mark.parametrize(
+    "command", ["tv --distribution", "mix", "chain", "matrix --factors", "spectrum", "orders"]
+)
 def test_pages_name_the_chain_and_assume_no_other(cli, command):
     chain = "path:3 --model ising:2 --list 0=-1 --rule metropolis --block 0,1 --block 2 --scan back-and-forth"
     run = cli(*command.split(), *chain.split())
@@ -54,7 +58,9 @@ def test_a_range_of_weights(cli):
     assert [row["steps"] for row in rows] == [chain.mixing_time().steps for chain in chains]
 
 
-@pytest.mark.parametrize("other", ["--model potts:2", "--rule metropolis", "--list 0=1,2", "--scan random", "--block 0,1"])
+@pytest.mark.parametrize(
+    "other", ["--model potts:2", "--rule metropolis", "--list 0=1,2", "--scan random", "--block 0,1"]
+)
 def test_the_theorem_is_about_its_own_chain(cli, other):
     run = cli("check", "path:2", "-q", 9, *other.split(), "--json")
     assert (run.status, run.json["verdict"], run.json["bound"]) == (3, "not-applicable", None)
