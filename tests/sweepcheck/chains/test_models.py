@@ -151,7 +151,7 @@ def test_a_thousand_colours(options, scan):
 
 def test_closed_forms_at_a_thousand_colours():
     q = 1000
-    assert Chain("cycle:6", q, model="potts:2").Z == (q + 1) ** 6 + q - 1
+    assert (q + 1) ** 6 + q - 1 == Chain("cycle:6", q, model="potts:2").Z
     assert Chain("path:4", q, lists={0: [1, 2, 500]}).colorings == 3 * (q - 1) ** 3
     # On an edge, the second Gibbs step leaves only the law of the first vertex wrong.
     assert Chain("path:2", q, model="potts:2").tv_curve(1)[1] == Fraction(2, q + 1) - Fraction(1, q)

@@ -47,13 +47,13 @@ def test_pages_name_the_chain_and_assume_no_other(cli, command):
 
 
 def test_a_sweep_is_one_step_for_each_block(cli):
-    out = cli(*"tv path:3 --model ising:2 --block 0,1 --block 2 --sweeps 2 --format csv".split()).out
+    out = cli(*shlex.split("tv path:3 --model ising:2 --block 0,1 --block 2 --sweeps 2 --format csv")).out
     rows = [(row["step"], row["sweep"], row["start"]) for row in csv.DictReader(io.StringIO(out))]
     assert rows == [(str(2 * m), str(m), "-1,-1,-1") for m in range(3)]
 
 
 def test_a_range_of_weights(cli):
-    rows = cli(*"mix cycle:4 --model ising:2..4 --list 0=-1 --workers 1 --json".split()).json["rows"]
+    rows = cli(*shlex.split("mix cycle:4 --model ising:2..4 --list 0=-1 --workers 1 --json")).json["rows"]
     chains = (Chain("cycle:4", model=f"ising:{w}", lists={0: [-1]}) for w in (2, 3, 4))
     assert [row["steps"] for row in rows] == [chain.mixing_time().steps for chain in chains]
 
@@ -74,9 +74,9 @@ def test_python_says_so_too():
 
 
 def test_a_bracket_names_the_command_for_the_exact_number(cli):
-    out = cli(*"check cycle:6 -q 9 --eps 0.01 --order 1,0,2,3,4,5 --effort 1e-4".split()).out
+    out = cli(*shlex.split("check cycle:6 -q 9 --eps 0.01 --order 1,0,2,3,4,5 --effort 1e-4")).out
     command = shlex.split(out.splitlines()[-1].partition("try: ")[2])
-    assert command == "sweepcheck mix cycle:6 -q 9 --eps 1/100 --order 1,0,2,3,4,5".split()
+    assert command == shlex.split("sweepcheck mix cycle:6 -q 9 --eps 1/100 --order 1,0,2,3,4,5")
     assert "needs exactly" in cli(*command[1:]).out
 
 
