@@ -48,6 +48,12 @@ class Work:
         self.left -= amount
 
 
+def vertices(labels: Mapping[Any, int], named: Any) -> list[int]:
+    if type(named) is str or not all(map(labels.__contains__, named)):
+        raise ValueError(f"{named!s:.200} holds something that is not a vertex")
+    return list(map(labels.__getitem__, named))
+
+
 def reach(start: Any, neighbors: Callable[[Any], Iterable[Any]]) -> dict[Any, int]:
     """Breadth-first search: all that can be reached from `start`, each with its distance."""
     found, queue = {start: 0}, [start]
@@ -60,10 +66,10 @@ def reach(start: Any, neighbors: Callable[[Any], Iterable[Any]]) -> dict[Any, in
 
 def mixture(parts: Iterable[tuple[Any, Distribution]]) -> Distribution:
     """The sum of the laws, each times its share."""
-    total: Distribution = {}
-    for share, law in parts:
-        scaled = law if share == 1 else {y: share * mass for y, mass in law.items()}
-        total.update(scaled | {y: total[y] + scaled[y] for y in scaled.keys() & total.keys()})
+    first, *others = (law if share == 1 else {y: share * p for y, p in law.items()} for share, law in parts)
+    total = dict(first)
+    for law in others:
+        total.update({y: total[y] + p if y in total else p for y, p in law.items()})
     return total
 
 
@@ -94,20 +100,31 @@ class Chain:
 
     def __post_init__(self) -> None:
         self.k, self.d = len(self.adjacency), max(map(len, self.adjacency))
-        self.edges = [(v, w) for v, near in enumerate(self.adjacency) for w in sorted(near) if v < w]
-        self.sites: Sequence[Site] = [(v,) for v in self.order or range(self.k)]
-        self.sites = self.sites if self.blocks is None else self.blocks
-        colors, n = range(1, self.q + 1), len(self.sites)
+        colors, n = (
+            range(1, self.q + 1),
+            len((self.order or self.adjacency) if self.blocks is None else self.blocks),
+        )
         values = {"colorings": colors, "potts": colors, "ising": (-1, 1), "hardcore": (0, 1)}
         periods = {"sweep": n, "random": 1, "permutation": n, "back-and-forth": 2 * n}
         need(self.model in values and self.scan in periods, "the model or the scan is not known")
         self.values, self.period = values[self.model], periods[self.scan]
         need(self.values is colors or self.q == 2, f"the model {self.model} has two values, so q must be 2")
         need(self.model in ("potts", "ising") or not self.edge_weights, "this model has no edge weights")
-        kempe = self.model == "colorings" and all(len(site) == 1 for site in self.sites)
-        need(self.rule in ("gibbs", "metropolis", *["kempe"] * kempe), "the rule does not fit the model")
         self.symmetric = self.model != "hardcore" and not self.vertex_weights and not self.lists
-        self.classic = self.symmetric and kempe and self.rule == "gibbs"
+        self.plain = self.model == "colorings" and self.symmetric  # All proper colourings, equally likely.
+        self.fibres: dict[Any, dict[State, Any]] = {}  # Kept, as each sweep meets them again.
+        self.glauber = self.rule == "gibbs" and self.blocks is None
+        need(self.rule in ("gibbs", "metropolis", "kempe"), "the rule is not known")
+        if self.rule == "kempe":
+            need(self.plain and max(map(len, self.sites)) == 1, "Kempe needs plain colourings, and no blocks")
+
+    @cached_property
+    def edges(self) -> list[tuple[int, int]]:
+        return [(v, w) for v, near in enumerate(self.adjacency) for w in sorted(near) if v < w]
+
+    @cached_property
+    def sites(self) -> Sequence[Site]:
+        return [(v,) for v in self.order or range(self.k)] if self.blocks is None else self.blocks
 
     def vertex_weight(self, v: int, c: int) -> Any:
         return self.vertex_weights.get(v, {}).get(c, 1) if c in self.lists.get(v, self.values) else 0
@@ -164,24 +181,24 @@ class Chain:
         return list(first) if self.symmetric else self.states
 
     def without(self, x: State, site: Site) -> Any:
-        return tuple([None if v in site else c for v, c in enumerate(x)])
+        values: list[Any] = list(x)
+        for v in site:
+            values[v] = None
+        return tuple(values)
 
     def fibre(self, x: State, site: Site) -> dict[State, Any]:
         """The states that agree with x off the site, with their weights up to a common factor."""
-        return reduce(self.extend, site, {self.without(x, site): 1})
+        if (rest := self.without(x, site)) not in self.fibres:
+            self.fibres[rest] = reduce(self.extend, site, {rest: 1})
+        return self.fibres[rest]
 
     def kempe(self, x: State, v: int, c: int) -> dict[int, int]:
         """The new colours when c and v's colour are swapped on the component of v in those two colours."""
         swap = {x[v]: c, c: x[v]}
         return {u: swap[x[u]] for u in reach(v, lambda u: (w for w in self.adjacency[u] if x[w] in swap))}
 
-    def moves(self, x: State, site: Site) -> Distribution:
-        """The law of the next state. Gibbs redraws the site from ρ, given the other vertices. The other rules
-        propose new values uniformly, and accept with probability min(1, ρ(new)/ρ(old))."""
-        if self.rule == "gibbs":
-            total = sum((fibre := self.fibre(x, site)).values())
-            shares = {weight: Fraction(weight, total) for weight in set(fibre.values())}
-            return {y: shares[weight] for y, weight in fibre.items()}
+    def proposed(self, x: State, site: Site) -> Distribution:
+        """Metropolis and Kempe propose new values uniformly, and accept with probability min(1, ρ(new)/ρ(old))."""
         law: Distribution = defaultdict(Fraction)
         ours = self.weight(x)
         for new in product(self.values, repeat=len(site)):
@@ -196,20 +213,23 @@ class Chain:
         return int(self.q ** len(site)) * (1 if self.rule == "gibbs" else 12 + len(self.edges))
 
     def step(self, mu: Distribution, site: Site) -> Distribution:
+        """The law after the site is updated. Gibbs redraws it from ρ, given the other vertices."""
         size = 1 + self.k // 20 + next(iter(mu.values())).denominator.bit_length() // 200
         each = 1 if self.rule == "gibbs" else self.cost(site) // 6
         self.work.spend((len(mu) * each + self.q ** len(site)) * size)
         if self.rule != "gibbs":
-            return mixture((mass, self.moves(x, site)) for x, mass in mu.items())
-        forgotten: Distribution = defaultdict(Fraction)  # States that differ only on the site move alike.
+            return mixture((mass, self.proposed(x, site)) for x, mass in mu.items())
+        masses = defaultdict(list)  # States that differ only on the site move alike.
         for x, mass in mu.items():
-            forgotten[self.without(x, site)] += mass
+            masses[self.without(x, site)].append(mass)
         after: Distribution = {}
-        for x, mass in forgotten.items():
-            total = sum((fibre := self.fibre(x, site)).values())
-            shares = {weight: mass * Fraction(weight, total) for weight in set(fibre.values())}
-            after.update({y: shares[weight] for y, weight in fibre.items()})
+        for x, own in masses.items():
+            unit = reduce(op.add, own) / sum((fibre := self.fibre(x, site)).values())
+            after.update({y: unit if weight == 1 else unit * weight for y, weight in fibre.items()})
         return after
+
+    def moves(self, x: State, site: Site) -> Distribution:
+        return self.step({x: Fraction(1)}, site)
 
     def choices(self, n: int, done: frozenset[int]) -> list[tuple[int, frozenset[int]]]:
         """The equally likely sites after n steps, by index. A permutation remembers the sites that are done."""
@@ -250,7 +270,7 @@ class Chain:
 
     def distances(self, start: State) -> dict[State, int]:
         """The fewest steps from `start` to each state that it can reach, with any choice of sites."""
-        moves = self.fibre if self.rule == "gibbs" else self.moves
+        moves = self.fibre if self.rule == "gibbs" else self.proposed
         return reach(start, lambda x: (y for site in self.sites for y in moves(x, site)))
 
     @cached_property
@@ -272,11 +292,6 @@ class Chain:
                 {name: vars(self)[name] for name in vars(self).keys() & {"weights", "classes"}}
             )
         return other
-
-    def vertices(self, named: Any) -> list[int]:
-        known = type(named) is not str and all(label in self.labels for label in named)
-        need(known, f"{named!s:.200} holds something that is not a vertex")
-        return [self.labels[label] for label in named]
 
     def value(self, written: Any) -> int:
         c = -1 if str(written) == "-1" else whole(written)
@@ -378,18 +393,19 @@ def reversible(c: Chain) -> bool:
 
 def tv_after(c: Chain, updates: Any, left_out: Any = "0") -> Fraction:
     """TV after the given updates, but for the one in place `left_out`, counted from 1."""
-    sites = [(v,) for place, v in enumerate(c.vertices(updates), 1) if place != whole(left_out)]
+    sites = [(v,) for place, v in enumerate(vertices(c.labels, updates), 1) if place != whole(left_out)]
     return tv(c.but(scan="sweep", blocks=sites), len(sites))
 
 
 def dobrushin(c: Chain, steps: int, eps: Fraction) -> list[Fraction]:
     """Σp, which bounds TV, and max p in Dobrushin's recurrence, rounded up far below `eps`."""
     c.work.spend(steps * (1 + c.d // 8 + eps.denominator.bit_length() // 1000) // 2)
-    bits = 64 + int(c.k / eps).bit_length()
-    p = [1 << bits] * c.k
+    one = 2 ** (64 + int(c.k / eps).bit_length())
+    p = [one] * c.k
     for v in islice(cycle(c.order), steps):
-        p[v] = min(1 << bits, -(-sum(p[w] for w in c.adjacency[v]) // (c.q - len(c.adjacency[v]))))
-    return [Fraction(sum(p), 1 << bits), Fraction(max(p), 1 << bits)]
+        near = c.adjacency[v]
+        p[v] = min(one, -(-sum(map(p.__getitem__, near)) // (c.q - len(near))))
+    return [Fraction(sum(p), one), Fraction(max(p), one)]
 
 
 def unswept(c: Chain, steps: int, eps: Fraction) -> Fraction:
@@ -403,7 +419,7 @@ def unswept(c: Chain, steps: int, eps: Fraction) -> Fraction:
 
 
 QUANTITIES: dict[str, Callable[..., Any]] = {
-    **{name: op.attrgetter(name) for name in ("k", "d", "q", "classic")},
+    **{name: op.attrgetter(name) for name in ("k", "d", "q", "plain", "glauber")},
     **{f.__name__: f for f in (matching, girth, degeneracy, diameter, reversible)},
     **{f.__name__: f for f in (t_mix, t_rel, tv, tv_after)},
     "edges": lambda c: len(c.edges),
@@ -418,67 +434,97 @@ QUANTITIES: dict[str, Callable[..., Any]] = {
     "t_mix_random": lambda c, eps: t_mix(c.but(scan="random"), eps),
     "t_rel_random": lambda c: t_rel(c.but(scan="random")),
     "tv_random": lambda c, n: tv(c.but(scan="random"), n),
-    "proper": lambda c: c.model == "colorings",
+    "proper": lambda c: c.model == "colorings" and not c.vertex_weights,
+    "spare": lambda c: min(len(set(c.lists.get(v, c.values))) - len(c.adjacency[v]) for v in range(c.k)),
+    "ferromagnet": lambda c: c.model == "ising" and c.symmetric and min([1, *c.edge_weights.values()]) == 1,
+    "sweeping": lambda c: c.scan == "sweep",
     "weight": lambda c, x: c.weight(c.state(x)),
     "P": lambda c, x, y: c.row(c.state(x)).get(c.state(y), 0),
     "joined": lambda c, x, y: any({c.state(x), c.state(y)} <= members for members in c.classes),
-    "at": lambda c, x, v: c.state(x)[c.vertices([v])[0]],
-    "free": lambda c, x, v, a: c.value(a) not in {c.state(x)[w] for w in c.adjacency[c.vertices([v])[0]]},
+    "at": lambda c, x, v: c.state(x)[vertices(c.labels, [v])[0]],
+    "free": lambda c, x, v, a: (
+        c.value(a) not in {c.state(x)[w] for w in c.adjacency[vertices(c.labels, [v])[0]]}
+    ),
 }
-TRUTHS = {"classic", "connected", "irreducible", "reversible", "proper", "joined", "free"}
+TRUTHS = {"connected", "irreducible", "reversible", "joined", "free"}
+TRUTHS |= {"plain", "proper", "glauber", "ferromagnet", "sweeping"}
 
 
-def with_edges(c: Chain, edges: Iterable[Any]) -> Chain:
-    adjacency = [set(near) for near in c.adjacency]
-    for v, w in map(c.vertices, edges):
-        need(v != w and w not in adjacency[v], "an edge is a loop or is listed twice")
-        adjacency[v].add(w)
-        adjacency[w].add(v)
-    return c.but(adjacency=[sorted(near) for near in adjacency])
+def adjacency_of(k: int, edges: Iterable[Sequence[int]]) -> list[list[int]]:
+    adjacency: list[list[int]] = [[] for _ in range(k)]
+    for v, w in edges:
+        adjacency[v].append(w)
+        adjacency[w].append(v)
+    need(all(len(near) == len(set(near)) for near in adjacency), "an edge is a loop or is listed twice")
+    return adjacency
+
+
+def order_of(labels: Mapping[Any, int], named: Any) -> list[int]:
+    order = vertices(labels, named)
+    need(len(set(order)) == len(order) == len(labels), "an order is not a permutation of the vertices")
+    return order
 
 
 def with_edge(c: Chain, edge: Any) -> Chain:
     """The new edge weighs what all the others do."""
     weights = {c.edge_weights.get(ends, Fraction(1)) for ends in c.edges}
     need(len(weights) == 1, "the edges have no common weight for a new one")
-    denser = with_edges(c, [edge])
+    denser = c.but(adjacency=adjacency_of(c.k, [*c.edges, vertices(c.labels, edge)]))
     return denser.but(edge_weights=dict.fromkeys(denser.edges, min(weights))) if c.edge_weights else denser
 
 
-def with_order(c: Chain, order: Any) -> Chain:
-    need(sorted(c.vertices(order)) == list(range(c.k)), "an order is not a permutation of the vertices")
-    return c.but(order=c.vertices(order))
+def with_heavier(c: Chain, weights: Any) -> Chain:
+    """New weights for the edges in lexicographic order, none of them lighter."""
+    new = dict(zip(c.edges, map(rational, weights), strict=True))
+    need(all(new[edge] >= c.edge_weights.get(edge, 1) for edge in new), "an edge has become lighter")
+    return c.but(edge_weights=new)
 
 
 CHANGES: dict[str, Callable[[Chain, Any], Chain]] = {  # `t_mix(eps, q=q+1)` is t_mix of the chain at q + 1.
     "q": lambda c, q: c.but(q=whole(q)),
     "start": lambda c, x: c.but(start=None if x == "worst" else c.state(x)),
-    "order": with_order,
+    "order": lambda c, order: c.but(order=order_of(c.labels, order)),
     "edge": with_edge,
+    "heavier": with_heavier,
 }
-WITNESSES = {"x", "y", "start", "vertex", "edge", "updates", "other_order", "color"}  # These are not numbers.
+WITNESSES = {
+    "x",
+    "y",
+    "start",
+    "vertex",
+    "edge",
+    "updates",
+    "other_order",
+    "color",
+    "heavier",
+}  # Not numbers.
 
-# What refutes each shipped claim. A name that is no quantity is read from the evidence, and `name := value`
-# demands that the evidence state that value under that name.
+# What refutes each shipped claim. A name that is no quantity is read from the certificate, and `name := value`
+# demands that the certificate state that value under that name.
 APART, MIXES = "(classes := classes) > 1 and not joined(x, y)", "connected and (q >= 3 or not proper)"
 TIMES = MIXES + " and (t_mix := t_mix(eps)) {} (other_t_mix := t_mix(eps, {}))"
+FAR = "glauber and spare >= 2 and (diameter := diameter) > k + (matching := matching)"
 REFUTATIONS = {
-    "irreducible-at-d+1": f"q >= d+1 and {APART}",
-    "irreducible-at-d+2": f"q >= d+2 and {APART}",
-    "reducible-implies-frozen": f"connected and frozen == 0 and {APART}",
-    "irreducibility-monotone-in-q": "irreducible and (classes := classes(q=q+1)) > 1 and not joined(x, y, q=q+1)",
+    "irreducible-at-d+1": f"plain and q >= d+1 and {APART}",
+    "irreducible-at-d+2": f"plain and q >= d+2 and {APART}",
+    "reducible-implies-frozen": f"connected and proper and frozen == 0 and {APART}",
+    "irreducibility-monotone-in-q": "proper and irreducible"
+    " and (classes := classes(q=q+1)) > 1 and not joined(x, y, q=q+1)",
     "reversible": "weight(x) * (forward := P(x, y)) != weight(y) * (backward := P(y, x))",
     "order-independent": TIMES.format("!=", "order=other_order"),
-    "more-colors-never-slow": TIMES.format("<", "q=q+1"),
+    "more-colors-never-slow": "proper and " + TIMES.format("<", "q=q+1"),
     "more-edges-never-speed": TIMES.format(">", "edge=edge"),
-    "censoring": MIXES
-    + " and (tv := tv_after(updates, start=start)) > (other_tv := tv_after(updates, extra, start=start))",
-    "sweep-beats-random": MIXES
-    + " and floor(sweeps) == sweeps and (tv := tv(sweeps*sites)) > (other_tv := tv_random(sweeps*sites))",
-    "diameter": "q >= d+2 and (diameter := diameter) > k + (matching := matching)",
-    "agreement-persists": "classic and at(x, vertex) == at(y, vertex)"
+    "censoring": f"glauber and {MIXES}"
+    " and (tv := tv_after(updates, start=start)) > (other_tv := tv_after(updates, extra, start=start))",
+    "sweep-beats-random": f"sweeping and {MIXES}"
+    " and floor(sweeps) == sweeps and (tv := tv(sweeps*sites)) > (other_tv := tv_random(sweeps*sites))",
+    "diameter": f"plain and {FAR}",
+    "list-diameter": f"proper and {FAR}",
+    "ising-gap": "ferromagnet and glauber and t_rel_random > t_rel_random(heavier=heavier)",
+    "agreement-persists": "plain and glauber and at(x, vertex) == at(y, vertex)"
     " and free(x, vertex, color) and not free(y, vertex, color)",
 }
+PROOFS = {"mixing-time": "(steps := t_mix(eps, start=start)) == t_mix(eps, start=x)"}
 
 
 # ---- Expressions ----
@@ -525,8 +571,8 @@ def rational(written: Any) -> Fraction:
 
 
 def whole(written: Any) -> int:
-    need(rational(written).denominator == 1, f"{written} is not a whole number")
-    return int(rational(written))
+    need((x := rational(written)).denominator == 1, f"{written} is not a whole number")
+    return x.numerator
 
 
 class Fields(dict[str, Any]):
@@ -552,11 +598,16 @@ class Fields(dict[str, Any]):
 
 
 class Reader:
-    """Gives expressions their meaning on one chain. `evidence` holds the witnesses that they may name."""
+    """Gives expressions their meaning on one chain. They may name the fields of `parts`."""
 
-    def __init__(self, chain: Chain, evidence: Fields) -> None:
-        self.chain, self.evidence, self.source = chain, evidence, ""
+    def __init__(self, chain: Chain, *parts: Fields) -> None:
+        self.chain, self.parts, self.source = chain, parts, ""
         self.known: dict[str, Any] = {}
+
+    def holder(self, name: str) -> Fields:
+        """The part that has this field."""
+        need(found := [part for part in self.parts if name in part], f"{name!r} is no quantity and no field")
+        return found[0]
 
     def quantity(self, name: str, *arguments: Any, **changes: Any) -> Any:
         """Exact, or an interval if it is only enclosed."""
@@ -585,7 +636,8 @@ class Reader:
             case ast.Constant() if re.fullmatch(NUMBER, self.source[node.col_offset : node.end_col_offset]):
                 return "numerical"
             case ast.Name(name):
-                need(name in QUANTITIES or name in self.evidence, f"{name!r} is no quantity and no evidence")
+                if name not in QUANTITIES:
+                    self.holder(name)
                 return "truth" if name in TRUTHS else "numerical"
             case ast.NamedExpr(_, part):
                 self.require("numerical", part)
@@ -622,8 +674,8 @@ class Reader:
 
     def argument(self, node: ast.expr) -> Any:
         """A number, or a state or vertices as the evidence writes them."""
-        named = isinstance(node, ast.Name) and node.id in WITNESSES
-        return self.evidence[ast.unparse(node)] if named else Fraction(self.exact(node))
+        name = ast.unparse(node)
+        return self.holder(name)[name] if name in WITNESSES else Fraction(self.exact(node))
 
     def value(self, node: ast.expr) -> Interval:
         """Of a node whose kinds have been checked."""
@@ -631,9 +683,9 @@ class Reader:
             case ast.Constant():
                 found = Fraction(self.source[node.col_offset : node.end_col_offset])
             case ast.Name(name):
-                found = self.quantity(name) if name in QUANTITIES else rational(self.evidence[name])
+                found = self.quantity(name) if name in QUANTITIES else rational(self.holder(name)[name])
             case ast.NamedExpr(ast.Name(name), part):
-                found = self.evidence.confirm(name, self.exact(part))
+                found = self.holder(name).confirm(name, self.exact(part))
             case ast.Call(ast.Name(name), arguments, changes) if name in QUANTITIES:
                 changed = {str(change.arg): self.argument(change.value) for change in changes}
                 found = self.quantity(name, *map(self.argument, arguments), **changed)
@@ -661,9 +713,9 @@ class Reader:
 def theorem(c: Chain, statement: Fields, e: Fields) -> str:
     """What the evidence proves of Theorem 8.1 on this instance."""
     k, q, d, asked, method = c.k, c.q, whole(statement["degree_bound"]), statement["eps"], e["method"]
-    need(c.classic and c.scan == "sweep", "the theorem is about the Gibbs sweep on colourings")
     need(asked == "every" or 0 < rational(asked) < 1, "eps must lie between 0 and 1")
     unmet = {"degree-above-bound": c.d > d, "d-is-zero": d == 0, "too-few-colors": q <= 2 * d * d}
+    unmet["other-chain"] = not (c.plain and c.glauber and c.scan == "sweep")
     if any(unmet.values()):
         need(unmet.get(method), "the theorem does not apply, and the evidence does not say why")
         return "not-applicable"
@@ -704,7 +756,7 @@ def theorem(c: Chain, statement: Fields, e: Fields) -> str:
 
 def values(c: Chain, statement: Fields, e: Fields) -> str:
     """Check the listed values and, for an expression, that its condition is true and it is false."""
-    reader = Reader(c, Fields({}))
+    reader = Reader(c)
     c.state(e["coloring"])
     for key in e.keys() - {"coloring"}:
         name, *arguments = key.removesuffix(")").split("(")
@@ -722,34 +774,35 @@ def values(c: Chain, statement: Fields, e: Fields) -> str:
 
 
 def chain_of(instance: Fields, work: Work) -> Chain:
-    labels, q = instance["vertices"], whole(instance["q"])
-    index = {label: v for v, label in enumerate(labels)}
-    need(len(index) == len(labels) > 0 < q, "it needs vertices, each listed once, and at least one colour")
-    named = {part: instance[part] for part in ("model", "rule", "scan") if part in instance}
-    c = with_edges(Chain([[] for _ in labels], q, work=work, labels=index, **named), instance["edges"])
-
-    def table(name: str, keys: Sequence[Any], read: Callable[[Any], Any]) -> dict[Any, Any]:
-        """A field with an entry for each key, or one text for them all. An entry of null is left out."""
-        entries = instance.get(name, [None] * len(keys))
-        entries = [entries] * len(keys) if isinstance(entries, str) else entries
-        need(len(entries) == len(keys), f"{name} needs {len(keys)} entries")
-        return {key: read(entry) for key, entry in zip(keys, entries, strict=True) if entry is not None}
-
-    def by_value(entry: Any) -> dict[int, Fraction]:
-        return {c.value(value): rational(weight) for value, weight in Fields(entry).items()}
-
-    edges = [tuple(sorted(c.vertices(edge))) for edge in instance["edges"]]
-    c = c.but(
-        edge_weights=table("edge_weights", edges, rational),
-        vertex_weights=table("vertex_weights", range(c.k), by_value),
-        lists=table("lists", range(c.k), lambda entry: [c.value(value) for value in entry]),
+    q, labels = whole(instance["q"]), {label: v for v, label in enumerate(instance["vertices"])}
+    k = len(labels)
+    need(
+        k == len(instance["vertices"]) > 0 < q, "it needs vertices, each listed once, and at least one colour"
     )
-    if "blocks" not in instance:
-        return with_order(c, instance["order"])
-    blocks = [c.vertices(block) for block in instance["blocks"]]
-    need(all(0 < len(block) == len(set(block)) for block in blocks), "a block is empty or repeats a vertex")
-    need(len({v for block in blocks for v in block}) == c.k, "the blocks miss a vertex")
-    return c.but(blocks=blocks)
+    edges = [vertices(labels, edge) for edge in instance["edges"]]
+    parts = {name: instance[name] for name in ("model", "rule", "scan") if name in instance}
+    if "blocks" in instance:
+        blocks = parts["blocks"] = [vertices(labels, block) for block in instance["blocks"]]
+        need(
+            all(0 < len(block) == len(set(block)) for block in blocks), "a block is empty or repeats a vertex"
+        )
+        need(len(set().union(*blocks)) == k, "the blocks miss a vertex")
+    else:
+        parts["order"] = order_of(labels, instance["order"])
+    c = Chain(adjacency_of(k, edges), q, work=work, labels=labels, **parts)
+    # Each of these fields has an entry for each key, or one text for them all. An entry of null is left out.
+    tables: dict[str, tuple[Iterable[Any], Callable[[Any], Any]]] = {
+        "edge_weights": ((tuple(sorted(edge)) for edge in edges), rational),
+        "vertex_weights": (range(k), lambda entry: {c.value(a): rational(entry[a]) for a in {**entry}}),
+        "lists": (range(k), lambda entry: list(map(c.value, entry))),
+    }
+    for name, (keys, read) in tables.items():
+        if name in instance:
+            keys, entries = list(keys), instance[name]
+            entries = [entries] * len(keys) if isinstance(entries, str) else entries
+            need(len(entries) == len(keys), f"{name} needs {len(keys)} entries")
+            c = c.but(**{name: {key: read(x) for key, x in zip(keys, entries, strict=True) if x is not None}})
+    return c
 
 
 def replay(data: Any, work: Work) -> None:
@@ -759,12 +812,14 @@ def replay(data: Any, work: Work) -> None:
     c, claim = chain_of(instance, work), statement["claim"]
     kinds = {"theorem": theorem, "expression": values, "values": values}
     if claim in kinds:
-        verdict = kinds[claim](CHANGES["start"](c, statement["start"]), statement, evidence)
+        c.start = None if statement["start"] == "worst" else c.state(statement["start"])
+        verdict = kinds[claim](c, statement, evidence)
     else:
-        need(claim in REFUTATIONS, f"the claim {claim!r} is not known")
-        refuted = Reader(c, evidence).shows(REFUTATIONS[claim], True)
-        need(refuted, f"the evidence does not refute the claim, which takes: {REFUTATIONS[claim]}")
-        verdict = "fails"
+        need(claim in REFUTATIONS | PROOFS, f"the claim {claim!r} is not known")
+        verdict, verb = ("holds", "prove") if claim in PROOFS else ("fails", "refute")
+        needed = (REFUTATIONS | PROOFS)[claim]
+        shown = Reader(c, statement, evidence).shows(needed, True)
+        need(shown, f"the evidence does not {verb} the claim, which takes: {needed}")
     statement.confirm("verdict", verdict)
     unchecked = [key for part in (top, instance, statement, evidence) for key in part if key in part.unread]
     need(not unchecked, f"nothing vouches for the fields {unchecked}")

@@ -6,16 +6,20 @@ from fractions import Fraction
 from typing import Any
 
 from exact.analyses.events import steps_before_all_are_updated
+from exact.analyses.mixing import MixingTime
 from exact.budget import Budget, Limits
 from exact.errors import InputError, TooLarge
 from exact.instance import Instance
 from exact.rationals import digits
+from sweepcheck.chains import parts
 from sweepcheck.chains.chain import Chain
-from sweepcheck.graphs import from_graph6
 from sweepcheck.questions.check.answer import check
 from sweepcheck.searching.case import recorded, restored
+from sweepcheck.searching.conjectures import ising_with
 from sweepcheck.searching.enclosures import Enclosure
 from sweepcheck.searching.expressions import Expression
+from sweepcheck.searching.family import CLASSIC, Family
+from sweepcheck.searching.quantities import Subject
 from sweepcheck.searching.results import Search
 from symbolic.bounds.dobrushin import dobrushin_steps
 from symbolic.bounds.theorem import Check
@@ -32,28 +36,42 @@ _QUICK = 40_000
 """Up to this many colourings times steps, exact TV replays in a moment."""
 
 
-def certificate_of(result: Check | Search) -> Fields:
-    if isinstance(result, Check):
-        return _of_check(result)
-    if isinstance(result, Search):
-        return _of_search(result)
-    raise InputError("a certificate needs the result of `check` on one q, or of `search`")
+def certificate_of(result: Check | MixingTime | Search) -> Fields:
+    for kind, write in (Check, _of_check), (MixingTime, _of_mixing_time), (Search, _of_search):
+        if isinstance(result, kind):
+            return write(result)  # type: ignore[arg-type]
+    raise InputError("a certificate needs the result of `check` on one q, of `mixing_time` or of `search`")
 
 
 def _certificate(instance: Instance, statement: Fields, evidence: Fields) -> Fields:
-    labels = [label if type(label) is int else str(label) for label in instance.graph.labels]
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "instance": {
-            "vertices": labels,
-            "edges": [[labels[v], labels[w]] for v, w in instance.graph.edges],
-            "q": instance.q if instance.q <= 2**53 else digits(instance.q),
-            "order": [labels[v] for v in instance.order],
-        },
-        "statement": _written(statement),
-        "evidence": _written(evidence),
+    body = {"instance": _chain(instance), "statement": _written(statement), "evidence": _written(evidence)}
+    return {"format": FORMAT, "version": VERSION, **body}
+
+
+def _chain(instance: Instance) -> Fields:
+    """The optional fields are left out where they say nothing."""
+    if Family(instance).has_function:
+        raise InputError("the verifier runs no code, so it knows only the built-in models and rules")
+    graph, model, lists = instance.graph, instance.model, dict(instance.lists)
+    labels = [label if type(label) is int else str(label) for label in graph.labels]
+    sites = [[labels[v] for v in site] for site in instance.sites]
+    fields: Fields = {
+        "vertices": labels,
+        "edges": [[labels[v], labels[w]] for v, w in graph.edges],
+        "q": instance.q if instance.q <= 2**53 else digits(instance.q),
+        **({"blocks": sites} if instance.blocks else {"order": [v for (v,) in sites]}),
     }
+    names = {"model": model.name, "rule": instance.rule.name, "scan": instance.scan}
+    fields |= {part: name for part, name in names.items() if name != CLASSIC[part]}
+    if model.name in ("potts", "ising"):
+        usual, own = model.edges(graph)
+        each = [digits(own.get(edge, usual).equal) for edge in graph.edges]
+        fields["edge_weights"] = each if own else digits(usual.equal)
+    common, special = model.vertices(graph)
+    if common or special:
+        tables = (special.get(v, common).items() for v in range(graph.k))
+        fields["vertex_weights"] = [{str(c): digits(b) for c, b in table} for table in tables]
+    return fields | ({"lists": [lists.get(v) for v in range(graph.k)]} if lists else {})
 
 
 def _written(fields: Fields) -> Fields:
@@ -68,11 +86,32 @@ def _text(value: Any) -> Any:
     return str(value).lower() if isinstance(value, bool | str) else digits(value)
 
 
+def _of_mixing_time(time: MixingTime) -> Fields:
+    if time.status == "bracket":
+        raise InputError("a certificate holds an exact mixing time or never, and this one is only bracketed")
+    statement = {
+        "claim": "mixing-time",
+        "eps": time.eps,
+        "start": "worst" if time.worst else time.start,
+        "steps": "never" if time.steps is None else time.steps,
+        "verdict": "holds",
+    }
+    return _certificate(time.instance, statement, {"x": time.start})
+
+
 def _of_search(result: Search) -> Fields:
     witness, claim = result.witness, result.claim
     if witness is None:
         raise InputError("the search found no counterexample, so there is nothing to certify")
-    chain, values = Chain(from_graph6(witness.graph6), witness.q, witness.order), dict(witness.values)
+    chain, values = Subject(**result.range.chain.arguments(witness)), dict(witness.values)
+    # Two claims choose a part of the chain themselves.
+    if "lists" in values:
+        chain = chain.but(lists=dict(enumerate(values.pop("lists"))))
+    if "powers" in values:
+        edges, powers, raised = chain.instance.graph.edges, values.pop("powers"), values.pop("edge")
+        heavier = ising_with(chain, tuple(n + (e == raised) for e, n in zip(edges, powers, strict=True)))
+        values["heavier"] = tuple(digits(weight) for _, weight in heavier.weight.special)
+        chain = chain.but(model=ising_with(chain, powers))
     if claim.kind == "shipped" and "degree_bound" in values:
         return _of_check(check(chain, values["eps"], values["degree_bound"]))
     if claim.kind == "shipped":
@@ -86,11 +125,13 @@ def _of_search(result: Search) -> Fields:
     statement = {"claim": "values", "start": start, "verdict": "holds"}
     if claim.expression and not claim.goal:
         conditions = ["connected"] * result.range.connected + [*map(_bracketed, result.range.expressions)]
-        parts = {
+        statement = {
+            "claim": "expression",
             "condition": " and ".join(dict.fromkeys(conditions)) or "edges > 0",
             "expression": str(claim.expression),
+            "start": start,
+            "verdict": "fails",
         }
-        statement = {"claim": "expression", **parts, "start": start, "verdict": "fails"}
     return _certificate(chain.instance, statement, {"coloring": chain.resolve_start("worst")[0], **values})
 
 
@@ -114,6 +155,8 @@ def _of_check(result: Check) -> Fields:
 def _argument(result: Check) -> Fields:
     """The most direct evidence for the verdict that is quick to replay, or failing that any evidence."""
     instance, d, eps = result.instance, result.d, result.eps
+    if not instance.is_classic or instance.scan != "sweep":
+        return {"method": "other-chain"}
     if result.verdict == "not-applicable":
         loose = d >= instance.graph.max_degree
         return {"method": "degree-above-bound" if not loose else "too-few-colors" if d else "d-is-zero"}
@@ -142,6 +185,12 @@ def _refutation(result: Check) -> Fields:
 
 
 def _exact_tv(result: Check, steps: int) -> Fields:
-    graph = result.instance.graph
-    chain = Chain(graph, result.instance.q, [graph.labels[v] for v in result.instance.order])
-    return {"method": "exact-tv", "steps": steps, "tv": chain.tv_curve(steps=steps, start=result.start)[-1]}
+    try:
+        tv = Chain(**parts.arguments(result.instance)).tv_curve(steps=steps, start=result.start)[-1]
+    except TooLarge:
+        basis = result.mixing.method if result.mixing else result.method
+        raise TooLarge(
+            f"no certificate was written: the verdict rests on {basis}, which the verifier cannot replay, "
+            "and exact TV is out of reach."
+        ) from None
+    return {"method": "exact-tv", "steps": steps, "tv": tv}

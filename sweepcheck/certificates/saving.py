@@ -15,6 +15,7 @@ from sweepcheck import verifier
 from sweepcheck.output.files import write_whole
 
 if TYPE_CHECKING:
+    from exact.analyses.mixing import MixingTime
     from sweepcheck.searching.results import Search
     from symbolic.bounds.theorem import Check
 
@@ -55,9 +56,9 @@ class _Watched(verifier.Work):
             self.limits.progress("replaying the certificate", 0)
 
 
-def save_certificate(result: "Check | Search", path: str | os.PathLike[str]) -> Verification:
-    """Save the verdict of `check`, or the counterexample of `search`. It returns what `verify` says of the
-    file, and warns unless that is valid."""
+def save_certificate(result: "Check | MixingTime | Search", path: str | os.PathLike[str]) -> Verification:
+    """Save the verdict of `check`, a mixing time, or the counterexample of `search`. It returns what `verify`
+    says of the file, and warns unless that is valid."""
     from sweepcheck.certificates.evidence import certificate_of
 
     content = "".join(_lines(certificate_of(result))) + "\n"

@@ -64,7 +64,13 @@ def rule_of(value: Any, blocks: bool) -> Rule:
     return RULES[value.lower()]
 
 
-def _lists(graph: Graph, model: Model, q: int, value: Any) -> Lists:
+def scan_of(value: Any) -> str:
+    if not isinstance(value, str) or value not in SCANS:
+        raise InputError(f"the scan must be {_choices(SCANS)}, not {value!r}")
+    return value
+
+
+def lists_of(graph: Graph, model: Model, q: int, value: Any) -> Lists:
     """From a dict by label, or from texts such as `0=1,2`."""
     if isinstance(value, list) and all(isinstance(text, str) for text in value):
         if bare := [text for text in value if "=" not in text]:
@@ -86,7 +92,7 @@ def _lists(graph: Graph, model: Model, q: int, value: Any) -> Lists:
     return tuple(sorted(found.items()))
 
 
-def _blocks(graph: Graph, value: Iterable[inputs.Vertices]) -> tuple[Site, ...]:
+def blocks_of(graph: Graph, value: Iterable[inputs.Vertices]) -> tuple[Site, ...]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         raise InputError(f"the blocks must be a list of lists of vertices, not {value!r}")
     blocks = tuple(inputs.vertices(graph, block, "a block") for block in value)
@@ -103,9 +109,7 @@ def _blocks(graph: Graph, value: Iterable[inputs.Vertices]) -> tuple[Site, ...]:
 def instance(
     graph: Graph, q: Any, order: Any, scan: Any, model: Any, rule: Any, lists: Any, blocks: Any
 ) -> Instance:
-    if not isinstance(scan, str) or scan not in SCANS:
-        raise InputError(f"the scan must be {_choices(SCANS)}, not {scan!r}")
-    model = model_of(model)
+    scan, model = scan_of(scan), model_of(model)
     if model.fixed_values and q is not None:
         raise InputError(
             f"the model {model.name} has the values {' and '.join(map(str, model.fixed_values))}, so it takes no q"
@@ -117,9 +121,9 @@ def instance(
         raise InputError(f"the {scan} scan has no order, so none can be given")
     if order is not None and blocks is not None:
         raise InputError("the blocks are swept as they are listed, so no order can be given with them")
-    sites = None if blocks is None else _blocks(graph, blocks)
+    sites = None if blocks is None else blocks_of(graph, blocks)
     rule, order = rule_of(rule, sites is not None), inputs.order(graph, order)
-    result = Instance(graph, q, order, scan, model, rule, _lists(graph, model, q, lists), sites)
+    result = Instance(graph, q, order, scan, model, rule, lists_of(graph, model, q, lists), sites)
     rule.check(result.weights, sites or ())
     return result
 

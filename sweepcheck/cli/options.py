@@ -51,6 +51,19 @@ Order = Annotated[
 ]
 Start = Annotated[str, option("START", "first, worst, or values C,C,… by ascending vertex.", "--start")]
 Eps = Annotated[str, option("E", "The distance ε, such as 1/4, 0.01 or 1e-30.", "--eps")]
+Model = Annotated[
+    str | None, option("MODEL", "colorings (the default), potts:W, ising:W or hardcore:λ.", "--model")
+]
+Lists = Annotated[
+    list[str] | None, option("V=C,C,…", "The values allowed at V; one pins it. Repeatable.", "--list")
+]
+Rule = Annotated[str | None, option("RULE", "gibbs (the default), metropolis or kempe.", "--rule")]
+Blocks = Annotated[
+    list[str] | None, option("V,V,…", "Vertices that one step redraws. Repeat in sweep order.", "--block")
+]
+Scan = Annotated[
+    str | None, option("SCAN", "sweep (the default), random, permutation or back-and-forth.", "--scan")
+]
 Plot = Annotated[Path | None, option("FILE", "Save a picture: .png, .svg or .pdf.", "--plot")]
 File = Annotated[Path | None, option("FILE", "Write to a file.", "-o", "--output")]
 
@@ -108,19 +121,11 @@ def _parts(
     q: Annotated[
         str | None, option("Q", "The number of colours. Ising and hard-core have none.", "-q")
     ] = None,
-    model: Annotated[
-        str | None, option("MODEL", "colorings (the default), potts:W, ising:W or hardcore:λ.", "--model")
-    ] = None,
-    lists: Annotated[
-        list[str] | None, option("V=C,C,…", "The values allowed at V; one pins it. Repeatable.", "--list")
-    ] = None,
-    rule: Annotated[str | None, option("RULE", "gibbs (the default), metropolis or kempe.", "--rule")] = None,
-    blocks: Annotated[
-        list[str] | None, option("V,V,…", "Vertices that one step redraws. Repeat in sweep order.", "--block")
-    ] = None,
-    scan: Annotated[
-        str | None, option("SCAN", "sweep (the default), random, permutation or back-and-forth.", "--scan")
-    ] = None,
+    model: Model = None,
+    lists: Lists = None,
+    rule: Rule = None,
+    blocks: Blocks = None,
+    scan: Scan = None,
     order: Order = None,
 ) -> dict[str, Any]:
     given = {

@@ -1,6 +1,6 @@
 """The phrases that pages share: numbers, lists, lengths of time, and the line that names an instance."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Inexact
 from fractions import Fraction
@@ -135,12 +135,15 @@ def _some(texts: Sequence[str], style: Style) -> str:
     return " ".join(texts if style.exact or len(texts) <= 12 else [*texts[:8], "…", *texts[-2:]])
 
 
-def chain_line(instance: Instance, style: Style) -> str:
-    """The model, rule and scan. The theorem's own model and rule go without saying."""
+def chain_line(instance: Instance, style: Style, without: Container[str] = ()) -> str:
+    """The model, rule and scan. The theorem's own model and rule go without saying.
+
+    A line for many chains is `without` those of "model", "q" and "order" that vary.
+    """
     labels, model, rule = instance.graph.labels, instance.model, instance.rule.name
-    words = [] if model.fixed_values else [f"q = {digits(instance.q)}"]
-    if not instance.is_classic:
-        words.insert(0, capital(model.describe()))
+    words = [] if model.fixed_values or "q" in without else [f"q = {digits(instance.q)}"]
+    if without or not instance.is_classic:
+        words[:0] = [] if "model" in without else [model.describe()]
         if lists := [f"{style.listing([labels[v]])}={style.listing(own)}" for v, own in instance.lists]:
             words.append(f"lists {_some(lists, style)}")
         words.append(f"{rule.title()} rule" if instance.rule.reversible else f"the rule {rule}")
@@ -151,9 +154,10 @@ def chain_line(instance: Instance, style: Style) -> str:
     scan = "sweep" if instance.scan == "sweep" else f"{instance.scan} scan"
     if instance.schedule.ordered and instance.blocks:
         scan += " in that order"
-    elif instance.schedule.ordered:
+    elif instance.schedule.ordered and "order" not in without:
         scan += f"{' in the' * (scan != 'sweep')} order {style.listing(labels[v] for v in instance.order)}"
-    return ", ".join([*words, scan]) + "."
+    line = ", ".join([*words, scan]) + "."
+    return line if instance.is_classic and not without else capital(line)
 
 
 def instance_line(instance: Instance, style: Style) -> str:

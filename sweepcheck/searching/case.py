@@ -4,17 +4,13 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from exact.budget import Budget
 from exact.errors import TooLarge
 from exact.rationals import digits
-from sweepcheck.graphs import to_networkx
 from sweepcheck.searching.enclosures import Enclosure
 from sweepcheck.searching.quantities import QUANTITIES, Bracketed, Subject
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 _INFINITE = {math.inf: "never", -math.inf: "-never"}
 
@@ -51,9 +47,6 @@ class Case(Subject):
         self.doubts: list[str] = []
         """Why each quantity that was out of reach is so."""
         self._values: dict[str, Any] = {}
-
-    def to_networkx(self) -> "nx.Graph":
-        return to_networkx(self.instance.graph)
 
     def __getattr__(self, name: str) -> Any:
         if name not in QUANTITIES:

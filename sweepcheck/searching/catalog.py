@@ -6,6 +6,7 @@ The names of a counterexample's values are those that the verifier checks.
 import math
 import operator
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
 from fractions import Fraction
 from itertools import combinations, groupby
@@ -14,14 +15,16 @@ from typing import Any
 from exact.analyses.diameter import up_to_renaming
 from exact.automorphisms import distinct_orders
 from exact.budget import Budget
+from exact.errors import InputError, NoColoring
 from exact.graph import Coloring
 from sweepcheck.graphs.build import from_edges
 from sweepcheck.questions.check.answer import check
 from sweepcheck.searching.case import Case, recorded
 from sweepcheck.searching.claim import Claim, Finding
+from sweepcheck.searching.conjectures import ising_gap, list_diameter
 from sweepcheck.searching.domain import MAX_VERTICES_IN_ALL_ORDERS
 from sweepcheck.searching.enclosures import Undecided
-from sweepcheck.searching.quantities import a_coloring
+from sweepcheck.searching.family import CLASSIC, Family
 from symbolic.bounds.theorem import Check, finite_argument
 
 Updates = tuple[int, ...]
@@ -60,7 +63,7 @@ def _times(case: Case, others: Iterable[tuple[dict[str, Any], Case]], holds: Cal
 def _order_independent(case: Case) -> Finding:
     if case.k > MAX_VERTICES_IN_ALL_ORDERS:
         raise Undecided("the orders are too many to try")
-    every = distinct_orders(case.instance.graph, Budget(case.limits))
+    every = distinct_orders(case.instance.graph, Budget(case.limits), Family(case.instance).marks(case.k))
     orders = (order for order in every if order != case.instance.order)
     return _times(case, (({"other_order": order}, case.but(order=order)) for order in orders), operator.eq)
 
@@ -69,16 +72,17 @@ def _more_colors(case: Case) -> Finding:
     return _times(case, [({}, case.but(q=case.q + 1))], operator.ge)
 
 
-def _more_edges(case: Case) -> Finding:
+def _denser(case: Case) -> Iterator[tuple[dict[str, Any], Case]]:
     graph = case.instance.graph
-    missing = (edge for edge in combinations(range(graph.k), 2) if edge not in graph.edges)
-    denser = ((edge, from_edges(graph.labels, [*graph.edges, edge])) for edge in missing)
-    others = (
-        ({"edge": edge}, case.but(graph=g))
-        for edge, g in denser
-        if a_coloring(g, case.q, Budget(case.limits))
-    )
-    return _times(case, others, operator.le)
+    if case.instance.model.edges(graph)[1]:
+        raise InputError("the edges have weights of their own, so a new edge would have none")
+    for edge in sorted({*combinations(range(graph.k), 2)} - {*graph.edges}):
+        with suppress(NoColoring):
+            yield {"edge": edge}, case.but(graph=from_edges(graph.labels, [*graph.edges, edge]))
+
+
+def _more_edges(case: Case) -> Finding:
+    return _times(case, _denser(case), operator.le)
 
 
 def _sweep_beats_random(case: Case) -> Finding:
@@ -100,7 +104,7 @@ def _sequences(k: int, length: int) -> Iterator[Updates]:
 
 def _censoring(case: Case) -> Finding:
     budget, longest = Budget(case.limits), case.depth + 1
-    starts = up_to_renaming(case.instance.weights, budget)
+    starts = case.starts()
     known: dict[tuple[Coloring, Updates], Fraction] = {}
 
     def tv(start: Coloring, updates: Updates) -> Fraction:
@@ -132,7 +136,7 @@ def _diameter(case: Case) -> Finding:
 def _agreement_persists(case: Case) -> Finding:
     """Copies that agree at v part there exactly when some colour is free in only one of them."""
     graph, budget = case.instance.graph, Budget(case.limits)
-    for x in up_to_renaming(case.instance.weights, budget):
+    for x in case.starts():
         for y in up_to_renaming(case.instance.weights, budget, x):
             for v, near in enumerate(graph.adjacency):
                 if x[v] == y[v] and (only := {y[w] for w in near} - {x[w] for w in near}):
@@ -181,6 +185,10 @@ def _theorem_restored(case: Case) -> Finding:
     return finding
 
 
+def _classic(*names: str) -> dict[str, Any]:
+    return {name: CLASSIC[name] for name in names}
+
+
 _BOUND = "k((log k − log ε − log d)/log(q/2d²) + 1) steps bring TV to ε or less"
 _APART = "{classes} classes, and {x} cannot reach {y}"
 _ALLOWED = (
@@ -189,24 +197,22 @@ _ALLOWED = (
 )
 _MIXING: dict[str, Any] = {"eps": (Fraction(1, 4), Fraction(1, 100)), "where": "connected and q >= 3"}
 _TIMES = "the worst start; ε in {eps}"
-_LOOSE: dict[str, Any] = {"where": "q > 2*d**2", "orders": "all", "max_vertices": 3, "max_q": "2*(k+1)**2+1"}
+_THEOREM: dict[str, Any] = {"where": "q > 2*d**2", "orders": "all", "why": _ALLOWED, "about": CLASSIC}
+_LOOSE: dict[str, Any] = {**_THEOREM, "max_vertices": 3, "max_q": "2*(k+1)**2+1"}
 
 _CLAIMS = (
     Claim(
         "theorem",
         _theorem,
         f"Theorem 8.1: if q > 2d², where d is the maximum degree, then {_BOUND}",
-        why=_ALLOWED,
-        where="q > 2*d**2",
-        orders="all",
         max_q="2*d**2+1",
         ranges="the worst start; every ε in (0, 1), by exact TV",
+        **_THEOREM,
     ),
     Claim(
         "theorem-loose-d",
         _theorem_loose,
         "Theorem 8.1 holds with d any upper bound on the degrees",
-        why=_ALLOWED,
         ranges="the worst start; each degree bound with q > 2d²; every ε in (0, 1), by exact TV",
         **_LOOSE,
     ),
@@ -214,7 +220,6 @@ _CLAIMS = (
         "theorem-restored",
         _theorem_restored,
         "Theorem 8.1 holds with d any upper bound on the degrees, if k > dε",
-        why=_ALLOWED,
         ranges="the worst start; each degree bound with q > 2d²; every ε in (0, 1) with k > dε, by exact TV",
         **_LOOSE,
     ),
@@ -224,6 +229,7 @@ _CLAIMS = (
         "The chain is irreducible when q ≥ d+2",
         why=f"There are {_APART}.",
         where="q >= d+2",
+        about=_classic("model", "lists"),
         max_vertices=6,
     ),
     Claim(
@@ -232,6 +238,7 @@ _CLAIMS = (
         "The chain is irreducible when q ≥ d+1",
         why=f"There are {_APART}.",
         where="q >= d+1",
+        about=_classic("model", "lists"),
         max_vertices=6,
     ),
     Claim(
@@ -241,6 +248,7 @@ _CLAIMS = (
         why=f"The chain is irreducible, but at q+1 there are {_APART}.",
         max_vertices=6,
         max_q="d+1",
+        about=_classic("model"),
     ),
     Claim(
         "reducible-implies-frozen",
@@ -248,13 +256,15 @@ _CLAIMS = (
         "A reducible chain has a frozen colouring",
         why=f"No colouring is frozen, yet there are {_APART}.",
         where="connected",
+        about=_classic("model"),
         max_vertices=6,
     ),
     Claim(
         "reversible",
         _reversible,
         "The sweep is reversible",
-        why="One sweep takes {x} to {y} with probability {forward}, and back with {backward}.",
+        why="One sweep takes {x} to {y} with probability {forward}, and back with {backward}. "
+        "That breaks detailed balance.",
         orders="all",
     ),
     Claim(
@@ -263,6 +273,7 @@ _CLAIMS = (
         "The mixing time does not depend on the order",
         why="Steps to ε = {eps}: {t_mix} in the order {order}, and {other_t_mix} in the order {other_order}.",
         ranges=f"the orders against each other, up to automorphism; {_TIMES}",
+        about=_classic("blocks", "scan"),
         **_MIXING,
     ),
     Claim(
@@ -274,6 +285,7 @@ _CLAIMS = (
         where="connected and q >= 3",
         max_vertices=3,
         depth=6,
+        about=_classic("rule", "blocks", "scan"),
         ranges="every sequence of at most {depth} updates, with one more in any place; "
         "every start up to renaming colours",
     ),
@@ -284,6 +296,7 @@ _CLAIMS = (
         why="Steps to ε = {eps}: {t_mix}, and {other_t_mix} with one more colour.",
         orders="all",
         ranges=_TIMES,
+        about=_classic("model"),
         **_MIXING,
     ),
     Claim(
@@ -292,7 +305,7 @@ _CLAIMS = (
         "One more edge never decreases the mixing time",
         why="Steps to ε = {eps}: {t_mix}, and {other_t_mix} with the edge {edge} added.",
         orders="all",
-        ranges=f"each new edge that leaves a proper colouring; {_TIMES}",
+        ranges=f"each new edge that leaves a state; {_TIMES}",
         **_MIXING,
     ),
     Claim(
@@ -303,6 +316,7 @@ _CLAIMS = (
         where="connected and q >= 3",
         orders="all",
         depth=5,
+        about=_classic("scan"),
         ranges="the worst start of each scan; m up to {depth}",
     ),
     Claim(
@@ -312,6 +326,25 @@ _CLAIMS = (
         why="The diameter is {diameter}, and the matching number is {matching}.",
         where="q >= d+2",
         max_vertices=5,
+        about=CLASSIC,
+    ),
+    Claim(
+        "list-diameter",
+        list_diameter,
+        "With lists of deg(v) + 2 colours, the recolouring graph's diameter is at most k + the matching number",
+        why="With the lists {lists} the diameter is {diameter}, and the matching number is {matching}.",
+        where="d+2 <= q <= 2*(edges+k)",
+        about=CLASSIC,
+        ranges="every choice of such lists that uses all q colours, up to renaming them and to automorphism",
+    ),
+    Claim(
+        "ising-gap",
+        ising_gap,
+        "The spectral gap of the ferromagnetic Ising model never grows when one edge's weight does",
+        why="With W to the powers {powers} on the edges, the gap grows when {edge} gets one power more.",
+        about=CLASSIC | {"model": "ising:2", "scan": "random"},
+        depth=2,
+        ranges="each edge weighs Wⁿ for 1 ≤ n ≤ {depth}, in every way; each edge in turn loses a factor W",
     ),
     Claim(
         "agreement-persists",
@@ -320,6 +353,7 @@ _CLAIMS = (
         why="The copies {x} and {y} agree at vertex {vertex}. If it is updated next, and the "
         "permutation opens with colour {color}, only the first copy can take that colour.",
         ranges="every pair of colourings up to renaming colours; each vertex as the next one updated",
+        about=CLASSIC,
     ),
 )
 

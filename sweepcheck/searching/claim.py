@@ -24,14 +24,15 @@ class Finding:
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement about every graph with an edge, at every q that gives it a proper colouring.
+    """A statement about every graph with an edge, at every q that gives it a state.
 
     `test` is an expression, or a function that takes the instance and returns True or False. `where` narrows
     the domain, in the same two ways. `max_vertices` and `max_q` say how far a search goes unless it is told.
 
     `orders` is "all" or "default", or None to try every order unless the expression cannot depend on it.
     `ranges`, `eps` and `depth` say what else a shipped claim's test ranges over, and how far. `why` explains
-    its counterexample, with the evidence filled in.
+    its counterexample, with the evidence filled in. `about` holds those parts of the chain that the claim fixes,
+    as keywords of `Chain`. A model may still be given another weight.
     """
 
     name: str
@@ -45,6 +46,7 @@ class Claim:
     eps: tuple[Fraction, ...] = ()
     depth: int | None = None
     why: str = field(default="", repr=False)
+    about: dict[str, Any] = field(default_factory=dict, hash=False)
     goal: Literal["maximize", "minimize"] | None = None
     """With a goal, `test` gives a number, and the search is for its record."""
 
@@ -63,7 +65,7 @@ class Claim:
 
     @property
     def kind(self) -> Literal["shipped", "expression", "function"]:
-        shipped = getattr(self.test, "__module__", "") == f"{__package__}.catalog"
+        shipped = str(getattr(self.test, "__module__", "")).startswith(f"{__package__}.")
         return "shipped" if shipped else "expression" if self.expression else "function"
 
 

@@ -17,6 +17,7 @@ from sweepcheck.graphs import to_graph6
 from sweepcheck.searching.claim import needs
 from sweepcheck.searching.enclosures import Enclosure, Undecided
 from sweepcheck.searching.expressions import Expression, parse
+from sweepcheck.searching.family import Family
 from sweepcheck.searching.quantities import QUANTITIES, is_connected
 from sweepcheck.searching.rows import Point
 
@@ -53,6 +54,7 @@ class Range:
     starts: str
     eps: tuple[Fraction, ...]
     depth: int | None
+    chain: Family
     expressions: tuple[Expression, ...] = field(default=(), repr=False, compare=False)
     """Those of the conditions that are not Python functions."""
 
@@ -62,8 +64,15 @@ class Range:
         vertices = f"{self.min_vertices} ≤ k" + (f" ≤ {self.max_vertices}" if self.max_vertices else "")
         graph = [vertices, *["a connected graph"] * self.connected]
         graph += [f"d ≤ {self.max_degree}"] if self.max_degree else []
-        colors = [] if self.at_least_one_q else [f"{self.min_q} ≤ q ≤ {self.max_q}"]
-        return ", ".join([*graph, *colors, " and ".join(["an edge", "a proper colouring", *self.where])])
+        colors = (
+            []
+            if self.at_least_one_q or self.chain.least.model.fixed_values
+            else [f"{self.min_q} ≤ q ≤ {self.max_q}"]
+        )
+        colors += [f"q ≥ {self.chain.least.q} for the lists"] * (self.chain.least.q > 2)
+        return ", ".join(
+            [*graph, *colors, " and ".join(["an edge", "a state, such as a proper colouring", *self.where])]
+        )
 
     def admits(self, graph: Graph) -> bool:
         return (
@@ -102,16 +111,19 @@ def points(graphs: Iterable[Graph], span: Range, limits: Limits, tick: Callable[
     for graph in filter(span.admits, graphs):
         tick()
         facts = _facts(graph, limits)
-        if _allow(on_graph, facts):
-            graph6, orders = to_graph6(graph), None
-            for q in _colors(graph6, facts, *ends, on_q, span.at_least_one_q):
-                orders = orders or _orders(graph, span.orders == "all")
+        if not _allow(on_graph, facts):
+            continue
+        for numbered in span.chain.numberings(graph) if span.graphs == "generated" else [graph]:
+            graph6, orders = to_graph6(numbered), None
+            for q in _colors(graph6, facts, *ends, on_q, span):
+                orders = orders or _orders(numbered, span)
                 yield from (Point(next(index), graph6, q, order) for order in orders)
 
 
-def _orders(graph: Graph, every: bool) -> list[tuple[int, ...] | None]:
+def _orders(graph: Graph, span: Range) -> list[tuple[int, ...] | None]:
+    every = span.orders == "all"
     if every and graph.k <= MAX_VERTICES_IN_ALL_ORDERS:
-        return [*distinct_orders(graph, Budget())]
+        return [*distinct_orders(graph, Budget(), span.chain.marks(graph.k))]
     return [tuple(range(graph.k)), *([None] if every else [])]
 
 
@@ -144,11 +156,12 @@ def _allow(tests: list[Expression], facts: Facts) -> bool:
 
 
 def _colors(
-    graph6: str, facts: Facts, low: Expression, high: Expression, tests: list[Expression], one: bool
+    graph6: str, facts: Facts, low: Expression, high: Expression, tests: list[Expression], span: Range
 ) -> Iterator[int]:
-    """The values of q for one graph. With `one`, the least allowed q above the range serves if none is in it."""
+    """The values of q for one graph."""
     try:
-        first, last = max(math.ceil(_value(low, facts).low), 2), math.floor(_value(high, facts).high)
+        first = max(math.ceil(_value(low, facts).low), span.chain.least.q)
+        last = math.floor(_value(high, facts).high)
     except Undecided as error:
         raise InputError(f"on g6:{graph6}, {error}") from None
     except OverflowError:
@@ -160,7 +173,7 @@ def _colors(
     q, what = None, f"q on g6:{graph6}"
     for q in _allowed(first, last, possible, what):
         yield q
-    if one and q is None:
+    if span.at_least_one_q and q is None:
         first = max(first, last + 1)
         yield from islice(_allowed(first, max(first, 10**LOOKAHEAD_DIGITS), possible, what), 1)
 

@@ -24,6 +24,7 @@ from exact.budget import Limits
 from exact.errors import InputError
 from exact.rationals import digits, fraction
 from sweepcheck.output.files import write_whole
+from sweepcheck.searching.family import CLASSIC
 from sweepcheck.searching.rows import STATUSES, Point, Row
 from sweepcheck.workers.runner import Done
 
@@ -63,6 +64,7 @@ class Journal:
             raise InputError(f"{self._path} is not the file of a search, and was left as it is")
         if version != VERSION:
             raise InputError(f"{self._path} has version {version}, and this release reads only {VERSION}")
+        theirs = CLASSIC | theirs  # A file that names no chain is about the classic one.
         for key, ours in search.items():
             if theirs.get(key) != ours:
                 raise InputError(

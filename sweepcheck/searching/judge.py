@@ -9,19 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from exact.analyses.diameter import up_to_renaming
-from exact.budget import Budget, Limits
-from exact.errors import InputError, TooLarge
-from exact.graph import Graph
-from exact.models.colorings import Colorings
-from exact.models.weights import Weights
-from sweepcheck.graphs import from_graph6
+from exact.budget import Limits
+from exact.errors import InputError, NoColoring, TooLarge
 from sweepcheck.searching.case import Case
 from sweepcheck.searching.claim import Finding
 from sweepcheck.searching.enclosures import Enclosure, NoValue, Undecided
 from sweepcheck.searching.expressions import Expression
 from sweepcheck.searching.extremes import Contest, rounded
-from sweepcheck.searching.quantities import a_coloring
+from sweepcheck.searching.family import Family
 from sweepcheck.searching.rows import STATUSES, Point, Row
 
 Check = Expression | Callable[[Case], Any]
@@ -31,6 +26,7 @@ Check = Expression | Callable[[Case], Any]
 class Judge:
     """All that a worker needs to know of a search."""
 
+    family: Family
     test: Check
     where: tuple[Check, ...]
     each_start: bool
@@ -49,19 +45,17 @@ class Judge:
         return point.judged("skipped", reason=reason)
 
     def _row(self, point: Point, limits: Limits) -> Row:
-        graph = from_graph6(point.graph6)
-        if point.q <= graph.max_degree and not a_coloring(graph, point.q, Budget(limits)):
+        try:
+            case = self._case(point, "worst", limits)
+        except NoColoring:
             return point.judged("outside")
         if point.order is None:
             raise TooLarge("only the default order was tried, as the others are too many")
-        starts = (
-            up_to_renaming(Weights(graph, point.q, Colorings()), Budget(limits))
-            if self.each_start
-            else ["worst"]
-        )
+        if not self.each_start:
+            return self._from(case, point)
         rows = []
-        for start in starts:
-            rows.append(self._from(start, graph, point, limits))
+        for start in case.starts():
+            rows.append(self._from(self._case(point, start, limits), point))
             if rows[-1].status == "fails":
                 break
         # A counterexample from one start stands even if another start was skipped.
@@ -74,14 +68,16 @@ class Judge:
             return point.judged("measured", row.values | {"value": value})
         return row
 
-    def _from(self, start: Any, graph: Graph, point: Point, limits: Limits) -> Row:
+    def _case(self, point: Point, start: Any, limits: Limits) -> Case:
         earlier = point.earlier
         # A shipped claim records its evidence, which need not be quantities of this chain.
         same = earlier and not self.shipped and earlier.values.get("start", "worst") == start
         saved = earlier.values if earlier and same else {}
         options: dict[str, Any] = {"start": start, "eps": self.eps, "depth": self.depth or 0, "saved": saved}
-        case = Case(graph, point.q, point.order, limits=limits, **options)
-        doubt = None
+        return Case(**self.family.arguments(point), limits=limits, **options)
+
+    def _from(self, case: Case, point: Point) -> Row:
+        earlier, start, doubt = point.earlier, case.start, None
         for condition in self.where:
             try:
                 if not _decide(condition, case).holds:

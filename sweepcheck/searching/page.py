@@ -8,7 +8,7 @@ from exact.rationals import digits
 from sweepcheck.graphs import from_graph6
 from sweepcheck.output.data import to_data
 from sweepcheck.output.page import Page, Table
-from sweepcheck.output.words import Style, graph_line, plural
+from sweepcheck.output.words import Style, chain_line, graph_line, plural
 from sweepcheck.searching.case import recorded, restored
 from sweepcheck.searching.claim import Claim
 from sweepcheck.searching.domain import LOOKAHEAD_DIGITS, Range
@@ -19,6 +19,8 @@ from sweepcheck.searching.results import Search
 from sweepcheck.searching.rows import Row
 
 _SKIPPED_SHOWN = 10
+_ORDERS = {"all": "every order up to automorphism", "default": "the default order only"}
+_STARTS = {"all": "every start up to renaming interchangeable values", "worst": "the worst start"}
 
 
 @to_data.register
@@ -42,6 +44,8 @@ def value_text(value: Any, style: Style) -> str:
         return style.number(value)
     if all(type(item) is int for item in value):
         return style.listing(value)
+    if all(type(item) is tuple for item in value):
+        return " ".join(f"{v}={style.listing(item)}" for v, item in enumerate(value))
     # The two ends of an enclosure, rounded outwards.
     ends = Enclosure.of(restored(value))
     ends = ends if style.exact else ends.widened(style.digits + 1)
@@ -57,46 +61,56 @@ def _values(row: Row, style: Style) -> str:
 
 
 def _ranges(claim: Claim, eps: tuple[Fraction, ...], depth: int | None, orders: str | None) -> list[str]:
-    each = {"all": ["every order up to automorphism"], "default": ["the default order only"]}.get(
-        orders or "", []
-    )
-    return each + (
-        [claim.ranges.format(eps=f"{{{', '.join(map(digits, eps))}}}", depth=depth)] if claim.ranges else []
-    )
+    own = claim.ranges.format(eps=f"{{{', '.join(map(digits, eps))}}}", depth=depth)
+    return [*filter(None, [_ORDERS.get(orders or ""), own])]
 
 
 def domain(claim: Claim) -> str:
-    where = (
-        [f"where {claim.where if isinstance(claim.where, str) else 'a Python condition holds'}"]
-        if claim.where
-        else []
-    )
-    parts = [" ".join(["graphs with an edge and a proper colouring", *where])]
-    return "; ".join(parts + _ranges(claim, claim.eps, claim.depth, claim.orders))
+    where = claim.where if isinstance(claim.where, str) else claim.where and "a Python condition holds"
+    graphs = "graphs with an edge and a state" + (f" where {where}" if where else "")
+    fixed = ", ".join(f"{name} {value}" if value else f"no {name}" for name, value in claim.about.items())
+    return "; ".join([graphs, *filter(None, [fixed]), *_ranges(claim, claim.eps, claim.depth, claim.orders)])
 
 
-def _range_line(claim: Claim, span: Range) -> str:
+def _range_line(result: Search) -> str:
+    claim, span, least = result.claim, result.range, result.range.chain.least
     kind = "connected graphs" if span.connected else "graphs with an edge"
     graphs = f"all {kind}, up to isomorphism," if span.graphs == "generated" else f"the given {kind},"
-    most = (
-        f"{span.min_vertices} to {span.max_vertices}" if span.max_vertices else f"{span.min_vertices} or more"
-    )
-    most = str(span.max_vertices) if span.min_vertices == span.max_vertices else most
-    degree = f", with d ≤ {span.max_degree}" if span.max_degree else ""
-    colors = f"q = {span.max_q}" if span.min_q == span.max_q else f"{span.min_q} ≤ q ≤ {span.max_q}"
-    colors += f" where {', and '.join(span.where)}" if span.where else ""
+    ends = dict.fromkeys([span.min_vertices, span.max_vertices])
+    size = " to ".join(map(str, ends)) if span.max_vertices else f"{span.min_vertices} or more"
+    graphs += f" on {size} vertices" + (f", with d ≤ {span.max_degree}" if span.max_degree else "")
+    if span.graphs == "generated" and any(mark is not None for mark in span.chain.marks(least.k)):
+        graphs += ", in every numbering that changes the chain"
+    q = f"q = {span.max_q}" if span.min_q == span.max_q else f"{span.min_q} ≤ q ≤ {span.max_q}"
+    colors = [q] * (not least.model.fixed_values) + [f"where {', and '.join(span.where)}"] * bool(span.where)
     if span.at_least_one_q:
-        colors += f" (if that leaves a graph no q, the least one allowed up to 10^{LOOKAHEAD_DIGITS})"
-    starts = {"all": ["every start up to renaming colours"], "worst": ["the worst start"]}.get(
-        span.starts, []
+        colors.append(f"(if that leaves a graph no q, the least one allowed up to 10^{LOOKAHEAD_DIGITS})")
+    parts = [
+        graphs,
+        " ".join(colors),
+        *_ranges(claim, span.eps, span.depth, span.orders),
+        _STARTS.get(span.starts),
+    ]
+    return f"Range: {'; '.join(filter(None, parts))}."
+
+
+def _chain_lines(result: Search, style: Style) -> Page:
+    least = result.range.chain.least
+    return (
+        []
+        if least.is_classic and least.scan == "sweep"
+        else [chain_line(least, style, without=("q", "order"))]
     )
-    rest = _ranges(claim, span.eps, span.depth, span.orders) + starts
-    return "Range: " + "; ".join([f"{graphs} on {most} vertices{degree}", colors, *rest]) + "."
+
+
+def setting(row: Row, style: Style, span: Range) -> list[str]:
+    """An instance's q and order, where they matter."""
+    q = [f"q = {digits(row.q)}"] * (not span.chain.least.model.fixed_values)
+    return q + ([f"order {style.listing(row.order)}"] if row.order and span.orders != "any" else [])
 
 
 def _name(row: Row, style: Style, span: Range) -> str:
-    order = f", order {style.listing(row.order)}" if row.order and span.orders != "any" else ""
-    return f"g6:{row.graph6}, q = {digits(row.q)}{order}"
+    return ", ".join([f"g6:{row.graph6}", *setting(row, style, span)])
 
 
 def _answer(result: Search, style: Style) -> str:
@@ -110,11 +124,7 @@ def _answer(result: Search, style: Style) -> str:
     if result.skipped:
         decided = plural(result.instances, "instance")
         return f"Incomplete: no counterexample in {decided}, but {skipped} skipped and not checked."
-    return (
-        f"Exhausted: the claim holds in all {checked}."
-        if result.instances > 1
-        else f"Exhausted: the claim holds in {checked}."
-    )
+    return f"Exhausted: the claim holds in {'all ' * (result.instances > 1)}{checked}."
 
 
 def explanation(claim: Claim, witness: Row, style: Style) -> str:
@@ -147,7 +157,7 @@ def _size(value: Any, style: Style) -> str:
 
 
 def extreme_page(result: Extreme, style: Style) -> Page:
-    blocks: Page = []
+    blocks = _chain_lines(result, style)
     if result.witness:
         near = " comes that close" if isinstance(result.value, tuple) else " has it"
         name = _name(result.witness, style, result.range)
@@ -168,17 +178,17 @@ def extreme_page(result: Extreme, style: Style) -> Page:
         for r in [records.get(size.vertices)]
     ]
     table = Table(["vertices", "instances", "skipped", "record", "smallest witness"], rows)
-    return [*blocks, _range_line(result.claim, result.range), table, *_ending(result, style)]
+    return [*blocks, _range_line(result), table, *_ending(result, style)]
 
 
 def page(result: Search, style: Style) -> Page:
-    blocks: Page = [f"Claim: {result.claim.statement}.", _answer(result, style)]
+    blocks = [*_chain_lines(result, style), f"Claim: {result.claim.statement}.", _answer(result, style)]
     if result.witness:
         blocks += _witness(result.claim, result.witness, style)
     elif result.tightest:
         name = _name(result.tightest, style, result.range)
         blocks.append(f"Largest w(m)/((k/d)αᵐ): {name}, with {_values(result.tightest, style)}.")
-    blocks.append(_range_line(result.claim, result.range))
+    blocks.append(_range_line(result))
     if result.witness:
         blocks.append(
             "Smaller means: fewer vertices, fewer edges, listed earlier, smaller q, an earlier order."

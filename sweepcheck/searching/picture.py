@@ -10,9 +10,10 @@ from exact.errors import InputError
 from sweepcheck.graphs import from_graph6
 from sweepcheck.graphs.build import from_edges
 from sweepcheck.output.figures import on_axes
-from sweepcheck.output.words import Style
+from sweepcheck.output.words import Style, chain_line
 from sweepcheck.questions.states.drawing import draw_graph, frame, layout_of
-from sweepcheck.searching.page import explanation, headline
+from sweepcheck.searching.family import CLASSIC
+from sweepcheck.searching.page import explanation, headline, setting
 from sweepcheck.searching.results import Search
 
 if TYPE_CHECKING:
@@ -43,8 +44,9 @@ def _draw(result: Search, ax: "Axes") -> None:
                 place[:, 0].mean(), place[:, 1].min() - 0.55, Style().listing(colors), ha="center", va="top"
             )
     frame(ax, np.vstack(places), 0.5 + _GAP / 2 * (len(places) == 1), 0.4 if panels == [None] else 0.85)
-    order = f", order {Style().listing(witness.order or ())}" if result.range.orders != "any" else ""
-    title = f"{textwrap.fill(headline(result, Style()), 80)}\nq = {Style().number(witness.q)}{order}"
+    chain = chain_line(result.range.chain.least, Style(), without=("q", "order")).removesuffix(".")
+    named = [chain] * (result.range.chain.as_data() != CLASSIC) + setting(witness, Style(), result.range)
+    title = "\n".join(textwrap.fill(line, 80) for line in (headline(result, Style()), ", ".join(named)))
     ax.set_title(title, parse_math=False, fontsize=11)
     caption = textwrap.fill(explanation(result.claim, witness, Style()), 85)
     ax.set_xlabel(caption, parse_math=False)

@@ -4,19 +4,20 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import count
 from typing import Any, Literal
 
 from flint import ctx
 
+from exact.analyses.charpoly import characteristic_polynomial
 from exact.analyses.classes import Classes
-from exact.analyses.diameter import diameter
+from exact.analyses.diameter import diameter, up_to_renaming
 from exact.analyses.mixing import MixingTime
 from exact.automorphisms import closure
 from exact.budget import Budget
 from exact.errors import NoColoring
-from exact.graph import Graph
+from exact.graph import Coloring, Graph
 from exact.models.colorings import Colorings
 from exact.models.first_state import some_state
 from exact.models.weights import Weights
@@ -27,6 +28,8 @@ from sweepcheck.graphs import to_networkx
 from sweepcheck.searching.enclosures import Enclosure, Undecided, corners
 
 Kind = Literal["number", "truth"]
+Moduli = dict[tuple[Fraction, ...], Enclosure]
+"""The irreducible factors of a characteristic polynomial, each with the largest modulus of its roots."""
 
 
 class Bracketed(Undecided):
@@ -46,7 +49,7 @@ class Subject(Chain):
         self.start = start
 
     def but(self, **changes: Any) -> Any:
-        """The same with another `graph`, `q`, `order` or `scan`."""
+        """The same with other arguments of `Chain`."""
         unordered = {"order": None} if changes.get("scan") in ("random", "permutation") else {}
         return type(self)(**{**self.options(), **unordered, **changes}, start=self.start)
 
@@ -59,6 +62,13 @@ class Subject(Chain):
         if time.status == "bracket":
             raise Bracketed(time)
         return time
+
+    def starts(self) -> list[Coloring]:
+        """Every state, up to renaming those values that both the model and the rule treat alike."""
+        weights = self.instance.weights
+        return up_to_renaming(
+            weights, Budget(self.limits), () if self.instance.rule.on_orbits else weights.values
+        )
 
     @cached_property
     def communication(self) -> Classes:
@@ -138,8 +148,12 @@ def _colorings(chain: Subject) -> int:
     return total_weight(chain.instance.weights.counted, Budget(chain.limits))
 
 
-def _classes(chain: Subject, size: int | None = None) -> int:
-    return sum(kind.count for kind in chain.communication.sizes if size in (None, kind.size))
+def _classes(chain: Subject) -> int:
+    return sum(chain.communication.split)
+
+
+def _frozen(chain: Subject) -> int:
+    return sum(chain.communication.split[c] for c in chain.communication.frozen)
 
 
 def _t_mix(chain: Subject, eps: Fraction) -> float:
@@ -151,22 +165,31 @@ def _tv(chain: Subject, steps: int) -> Fraction:
     return chain.tv_curve(steps=steps)[-1]
 
 
-def _t_rel(chain: Subject) -> Any:
-    """The steps in P over 1 − |λ₂|, from the exact characteristic polynomial: a number, or an enclosure."""
-    from exact.analyses.charpoly import characteristic_polynomial
-
-    if _classes(chain) > 1:
-        return math.inf
-    budget, moduli = Budget(chain.limits), [Enclosure.of(0)]
+def moduli(chain: Chain) -> Moduli:
+    """Of P, without the eigenvalue 1."""
+    budget, found = Budget(chain.limits), {}
     for factor in characteristic_polynomial(chain.instance, budget):
         if len(factor.coefficients) > 2:
             roots = factor.roots(budget)
             with ctx.workprec(128):
-                moduli += [Enclosure.around(abs(root)) for root in roots]
+                sizes = [Enclosure.around(abs(root)) for root in roots]
+            found[factor.coefficients] = _largest(sizes)
         elif factor.coefficients[1] != -1:
-            moduli.append(Enclosure.of(abs(factor.coefficients[1])))
-    second = Enclosure(max(x.low for x in moduli), max(x.high for x in moduli))
-    period = chain.instance.period
+            found[factor.coefficients] = Enclosure.of(abs(factor.coefficients[1]))
+    return found
+
+
+def _largest(sizes: list[Enclosure]) -> Enclosure:
+    return Enclosure(max(x.low for x in sizes), max(x.high for x in sizes))
+
+
+def _t_rel(chain: Subject) -> Any:
+    """The steps in P over 1 − |λ₂|, from the exact characteristic polynomial: a number, or an enclosure."""
+    classes = chain.communication
+    # The eigenvalues of modulus 1 are as many as the periods of the closed classes add up to.
+    if sum(classes.split[c] * int(classes.found.period[c]) for c in classes.found.closed.nonzero()[0]) > 1:
+        return math.inf
+    second, period = _largest([Enclosure.of(0), *moduli(chain).values()]), chain.instance.period
     return corners(lambda r: period / (1 - r) if r < 1 else math.inf, second).widened(18).simplest
 
 
@@ -187,7 +210,7 @@ _BY_SCAN = [
 _ALL = [
     Quantity("k", "the number of vertices", "graph", lambda g, _: g.k),
     Quantity("d", "the maximum degree", "graph", lambda g, _: g.max_degree),
-    Quantity("q", "the number of colours", "q", lambda c: c.instance.q),
+    Quantity("q", "the number of colours, or 2 for Ising and hard-core", "q", lambda c: c.instance.q),
     Quantity("edges", "the number of edges", "graph", lambda g, _: len(g.edges)),
     Quantity("min_degree", "the minimum degree", "graph", lambda g, _: min(map(len, g.adjacency))),
     Quantity("degeneracy", "the largest minimum degree of a subgraph", "graph", _degeneracy),
@@ -195,14 +218,12 @@ _ALL = [
     Quantity("matching", "the size of a largest matching", "graph", _matching),
     Quantity("chromatic", "the chromatic number", "graph", _chromatic),
     Quantity("connected", "whether the graph is connected", "graph", lambda g, _: is_connected(g), "truth"),
-    Quantity("colorings", "Z, the number of proper colourings", "chain", _colorings),
+    Quantity("colorings", "the number of states, such as proper colourings", "chain", _colorings),
     Quantity("classes", "the number of communicating classes", "chain", _classes),
-    Quantity("frozen", "the number of frozen colourings", "chain", partial(_classes, size=1)),
+    Quantity("frozen", "the number of states that never change", "chain", _frozen),
     Quantity("irreducible", "whether there is one class", "chain", lambda c: _classes(c) == 1, "truth"),
-    Quantity("diameter", "the diameter of the recolouring graph", "chain", _diameter),
-    Quantity(
-        "reversible", "whether the sweep is reversible", "order", lambda c: c.structure().reversible, "truth"
-    ),
+    Quantity("diameter", "the most steps needed from one state to another", "chain", _diameter),
+    Quantity("reversible", "whether P is reversible", "order", lambda c: c.structure().reversible, "truth"),
     *(each for quantity in _BY_SCAN for each in (quantity, _random(quantity))),
 ]
 QUANTITIES = {quantity.name: quantity for quantity in _ALL}

@@ -27,7 +27,7 @@ class Point:
 class Row(Point):
     """`values` holds the evidence, and `reason` says why an instance was skipped.
 
-    An instance is `outside` if it has no proper colouring or fails a condition. It is then not counted.
+    An instance is `outside` if it has no state or fails a condition. It is then not counted.
     In a search for a record it is `measured`, with its `value` among the values, or `undefined`.
     """
 

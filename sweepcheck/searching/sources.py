@@ -29,9 +29,9 @@ def generated(
             yield from _run([geng(), *options, str(edges)])
 
 
-def given(graphs: Iterable[Any]) -> list[str]:
+def given(graphs: Iterable[Graph]) -> list[str]:
     """The user's graphs in graph6, which numbers their vertices from 0. An exact repeat is dropped."""
-    sizes = {to_graph6(graph): (graph.k, len(graph.edges)) for graph in map(as_graph, graphs)}
+    sizes = {to_graph6(graph): (graph.k, len(graph.edges)) for graph in graphs}
     return sorted(sizes, key=sizes.__getitem__)
 
 

@@ -7,6 +7,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from exact.errors import InputError
 from exact.graph import Graph
 from exact.rationals import digits
 from sweepcheck.chains import inputs
-from sweepcheck.graphs import from_graph6, read_stream
+from sweepcheck.graphs import as_graph, from_graph6, read_stream
 from sweepcheck.output.data import to_data
 from sweepcheck.searching import sources
 from sweepcheck.searching.catalog import claims
@@ -23,6 +24,7 @@ from sweepcheck.searching.claim import Claim, Test, conditions, needs
 from sweepcheck.searching.domain import A_FUNCTION, Range, points, q_limit, sizes
 from sweepcheck.searching.expressions import MAX_LENGTH, Expression
 from sweepcheck.searching.extremes import Records
+from sweepcheck.searching.family import CLASSIC, Family
 from sweepcheck.searching.journal import PYTHON, open_journal
 from sweepcheck.searching.judge import Judge
 from sweepcheck.searching.results import Search, Tally
@@ -44,6 +46,11 @@ def search(
     q: Limit = None,
     min_q: Limit = None,
     max_q: Limit = None,
+    model: Any = None,
+    lists: Any = None,
+    rule: Any = None,
+    blocks: Any = None,
+    scan: str | None = None,
     orders: str | None = None,
     starts: str | None = None,
     eps: inputs.Rational | Iterable[inputs.Rational] | None = None,
@@ -62,6 +69,8 @@ def search(
     q are numbers, or expressions in the graph such as "d+2". `graphs` is a graph6 or sparse6 file, "-" for
     standard input, or a list of graphs. With `all`, the search goes on past a counterexample and keeps every
     row. The memory limit holds for all local workers together, and the work budget for each quantity.
+
+    `model`, `lists`, `rule`, `blocks` and `scan` are those of `Chain`, with the vertices named 0, 1, 2, …
     """
     if [claim, maximize, minimize].count(None) != 2:
         raise InputError("give one of a claim, an expression to maximize, and one to minimize")
@@ -69,6 +78,17 @@ def search(
         objective: Any = minimize if maximize is None else maximize
         claim = Claim(_name(objective), objective, goal="minimize" if maximize is None else "maximize")
     claim, limits = _as_claim(claim), limits or Limits()
+    family = _family(claim, model=model, lists=lists, rule=rule, blocks=blocks, scan=scan)
+    least = family.least
+    if least.model.fixed_values:
+        if (q, min_q, max_q) != (None, None, None):
+            raise InputError(f"the model {least.model.name} has two values, so it takes no q")
+        q = 2
+        if claim.kind == "shipped":  # Its conditions on q are meant for colours.
+            claim = replace(
+                claim,
+                where=" and ".join(str(t) for t in conditions(claim.where) if "q" not in needs(t)) or None,
+            )
     test: Any = claim.expression or claim.test
     tests = (*conditions(claim.where), *conditions(where))
     # A shipped claim's own limit on q suits its own conditions.
@@ -76,24 +96,28 @@ def search(
     if q is not None and (min_q, max_q) != (None, None):
         raise InputError("give either one q or a range of q, not both")
     min_q, max_q = (min_q, max_q) if q is None else (q, q)
-    fewest = max(_whole(min_vertices, "the least number of vertices") or 2, 2)
+    fewest = max(_whole(min_vertices, "the least number of vertices") or 2, least.k)
+    most = _whole(max_vertices, "the number of vertices")
+    if least.blocks:  # They cover the vertices, and so tell how many there are.
+        most = min(most or least.k, least.k)
     span = Range(
         graphs="generated" if graphs is None else "given",
         min_vertices=fewest,
-        max_vertices=_whole(max_vertices, "the number of vertices")
-        or (max(claim.max_vertices, fewest) if graphs is None else None),
+        max_vertices=most or (max(claim.max_vertices, fewest) if graphs is None else None),
         connected=connected or "connected" in map(str, tests),
         max_degree=_whole(max_degree, "the maximum degree"),
-        min_q=_q_text(2 if min_q is None else min_q),
+        min_q=_q_text(least.q if min_q is None else min_q),
         max_q=_q_text(claim.max_q if max_q is None else max_q),
-        at_least_one_q=max_q is None and (min_q is not None or any("q" in needs(t) for t in own_conditions)),
+        at_least_one_q=max_q is None
+        and (min_q is not None or least.q > 2 or any("q" in needs(t) for t in own_conditions)),
         where=tuple(
             str(t) if isinstance(t, Expression) else A_FUNCTION for t in tests if str(t) != "connected"
         ),
-        orders=_orders(claim, tests, orders),
+        orders=_orders(claim, family, tests, orders),
         starts=_starts(claim, starts),
         eps=_epsilons(claim, eps),
         depth=_depth(claim, depth),
+        chain=family,
         expressions=tuple(t for t in tests if isinstance(t, Expression)),
     )
     runner.check_workers(workers, scheduler)
@@ -104,16 +128,11 @@ def search(
     with ExitStack() as stack:
         journal = None
         if resume is not None:
-            identity = {
-                "claim": claim.name if claim.kind == "shipped" else _identity(test),
-                **to_data(span),
-            }
-            identity |= {"where": list(map(_identity, tests)), "graphs": digest, "goal": claim.goal}
+            identity = _description(claim, tests, span, digest)
             journal = stack.enter_context(open_journal(resume, identity, limits))
             items = journal.recall(items)
-        judge = Judge(
-            test, tests, span.starts == "all", span.eps, span.depth, claim.kind == "shipped", claim.goal
-        )
+        shipped, each_start = claim.kind == "shipped", span.starts == "all"
+        judge = Judge(family, test, tests, each_start, span.eps, span.depth, shipped, claim.goal)
         for row in stack.enter_context(closing(runner.run(judge, items, limits, workers, scheduler, tick))):
             if journal:
                 journal.record(row)
@@ -142,6 +161,40 @@ class _Ticker:
             self._last, tally = time.monotonic(), self._tally
             skipped = f", {len(tally.skipped):,} skipped" if tally.skipped else ""
             self._progress(f"searching at {tally.vertices} vertices: {tally.instances:,} checked{skipped}", 0)
+
+
+def _description(claim: Claim, tests: Iterable[Any], span: Range, graphs: str) -> dict[str, Any]:
+    """What a saved search must share with the one that resumes it."""
+    if span.chain.has_function:
+        raise InputError(
+            "a search with your own model or rule cannot be resumed: nothing shows that it is unchanged"
+        )
+    model, described = span.chain.least.model, to_data(span)
+    return {
+        "claim": claim.name if claim.kind == "shipped" else _identity(claim.expression),
+        **described.pop("chain"),
+        "model": model.text or repr(model),
+        **described,
+        "where": list(map(_identity, tests)),
+        "graphs": graphs,
+        "goal": claim.goal,
+    }
+
+
+def _family(claim: Claim, **given: Any) -> Family:
+    own = CLASSIC | claim.about
+    family = Family.read(**own | {name: value for name, value in given.items() if value is not None})
+    model, rule = family.least.model, family.least.rule
+    chosen = family.as_data() | {"model": model.name, "rule": rule.name if rule.reversible else "your own"}
+    for name, value in claim.about.items():
+        if chosen[name] != (value and value.partition(":")[0]):
+            only = (
+                f"is about the {name} {value.partition(':')[0]}, not {chosen[name]}"
+                if value
+                else f"takes no {name}"
+            )
+            raise InputError(f"the claim {claim.name} {only}")
+    return family
 
 
 def _identity(test: Any) -> str:
@@ -184,12 +237,17 @@ def _q_text(limit: int | str) -> str:
     return text
 
 
-def _orders(claim: Claim, tests: Iterable[Any], asked: str | None) -> str:
+def _orders(claim: Claim, family: Family, tests: Iterable[Any], asked: str | None) -> str:
     if asked not in ("all", "default", None):
         raise InputError(f"the orders must be all or default, not {asked!r}")
+    if not family.ordered:
+        if asked:
+            raise InputError("blocks, and the random and permutation scans, leave no order to vary")
+        return "any"
     if claim.kind != "shipped":
         tests = [*tests, claim.expression or claim.test]
-    if claim.orders != "all" and not any("order" in needs(test) for test in tests):
+    # Under a user's rule even the classes may depend on the order.
+    if claim.orders != "all" and family.least.rule.reversible and not any("order" in needs(t) for t in tests):
         return "any"
     return asked or claim.orders or "all"
 
@@ -222,12 +280,15 @@ def _depth(claim: Claim, asked: int | None) -> int | None:
 def _graphs(graphs: Any, span: Range) -> tuple[Iterator[Graph], str]:
     """The graphs, and text that tells this source from any other."""
     if graphs is None:
+        if span.chain.has_own_weights:
+            raise InputError("weights by vertex or edge belong to particular graphs, so give the graphs")
         if any(k > sources.ATLAS_VERTICES for k, _ in sizes(span)):
             sources.geng()  # Say at once if it is missing.
         return sources.generated(sizes(span), span.connected, span.max_degree), "generated"
     if not isinstance(graphs, Iterable | os.PathLike) or hasattr(graphs, "adjacency"):
         graphs = [graphs]
-    lines = sources.given(read_stream(Path(graphs)) if isinstance(graphs, str | os.PathLike) else graphs)
+    listed = read_stream(Path(graphs)) if isinstance(graphs, str | os.PathLike) else graphs
+    lines = sources.given(span.chain.require_numbered(as_graph(graph)) for graph in listed)
     if not lines:
         raise InputError("no graph was given, so nothing was checked")
     return map(from_graph6, lines), hashlib.sha256("\n".join(lines).encode()).hexdigest()[:16]

@@ -5,10 +5,9 @@ from typing import Any
 
 from exact.analyses.mixing import MixingTime
 from exact.rationals import digits
-from sweepcheck.chains.parts import model_of
 from sweepcheck.output.page import Items, Page, Table
 from sweepcheck.output.records import Records, fields
-from sweepcheck.output.words import Style, capital, plural
+from sweepcheck.output.words import Style, chain_line, plural
 from sweepcheck.tables.answer import Cell, Tabulation
 
 _MISSING = {"too-large": "out of reach", "no-state": "no state", "bad-input": "bad input"}
@@ -117,6 +116,13 @@ def label(place: dict[str, str], axes: Sequence[str]) -> str:
     return ", ".join(f"q = {place[axis]}" if axis == "q" else place[axis] for axis in axes)
 
 
+def chain_words(result: Tabulation, style: Style) -> list[str]:
+    """The model, rule and scan, as far as the cells share them."""
+    instances = [cell.result.instance for cell in result.rows if cell.result]
+    without = ["q", "order"] + ["model"] * ("model" in varying(coordinates(result)))
+    return [chain_line(instance, style, without) for instance in instances[:1]]
+
+
 def caption(result: Tabulation, style: Style) -> str:
     answered = next((cell.result for cell in result.rows if cell.result), None)
     if not answered:
@@ -124,18 +130,6 @@ def caption(result: Tabulation, style: Style) -> str:
     start = result.start if isinstance(result.start, str | None) else style.listing(result.start)
     where = {None: "", "worst": " from the worst start", "first": " from the first state"}
     return _VIEWS[result.question][0](answered, style) + where.get(start, f" from the start {start}")
-
-
-def _shared(result: Tabulation, place: dict[str, str], axes: Sequence[str]) -> str:
-    """What all the chains have in common."""
-    words = [label(place, [axis]) for axis in place if axis not in axes and axis != "model"]
-    if "model" in place and "model" not in axes:
-        words.append(model_of(result.rows[0].model).describe())
-    for name, value in sorted(({"scan": "sweep"} | result.settings).items()):
-        if value is not None:
-            texts = isinstance(value, list) and all(isinstance(item, str) for item in value)
-            words.append(f"{name} {' '.join(value) if texts else getattr(value, '__name__', value)}")
-    return ", ".join(words)
 
 
 def page(result: Tabulation, style: Style) -> Page:
@@ -151,8 +145,11 @@ def page(result: Tabulation, style: Style) -> Page:
         else [_MISSING[cell.status]] + [""] * (len(header) - 1)
         for cell, entry in zip(result.rows, entries, strict=True)
     ]
-    opening = f"{plural(len(places), 'chain')}: {_shared(result, places[0], axes)}"
-    blocks: Page = [f"{opening}.", f"{caption(result, style)}."]
+    shared = [label(places[0], [axis]) for axis in places[0] if axis not in (*axes, "model")]
+    order = result.settings.get("order")
+    shared += [] if order is None else [f"order {order if isinstance(order, str) else style.listing(order)}"]
+    opening = plural(len(places), "chain") + ": " * bool(shared) + ", ".join(shared)
+    blocks: Page = [" ".join([f"{opening}.", *chain_words(result, style)]), f"{caption(result, style)}."]
     if len(header) == 1 and len(axes) > 1:
         blocks.append(_grid(places, axes, [text for (text,) in texts]))
     else:

@@ -9,7 +9,7 @@ from exact.errors import InputError
 from sweepcheck.output.scale import LogScale, log10
 from sweepcheck.output.words import Style
 from sweepcheck.tables.answer import Cell, Tabulation
-from sweepcheck.tables.page import caption, coordinates, label, varying
+from sweepcheck.tables.page import caption, chain_words, coordinates, label, varying
 from symbolic.bounds.theorem import bound_floor
 
 if TYPE_CHECKING:
@@ -32,8 +32,9 @@ def draw(result: Tabulation, ax: "Axes") -> None:
         raise InputError("no cell is within reach, so there is nothing to draw")
     axes = varying(places)
     (_curves if result.question == "tv" else _times)(answered, axes, ax)
-    shared = label(places[0], [axis for axis in places[0] if axis not in axes])
-    ax.set_title(f"{caption(result, Style(digits=3))}\n{shared}".strip(), fontsize=11, parse_math=False)
+    shared = label(places[0], [axis for axis in places[0] if axis not in (*axes, "model")])
+    lines = [caption(result, Style(digits=3)), *filter(None, [shared]), *chain_words(result, Style())]
+    ax.set_title("\n".join(lines), fontsize=11, parse_math=False)
     legend = ax.legend(fontsize=8.5, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
     for text in legend.get_texts():
         text.set_parse_math(False)

@@ -1,14 +1,24 @@
+import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import sweepcheck
 from exact.budget import Limits
 from exact.errors import InputError
-from sweepcheck.cli.options import Plot, command, option
+from sweepcheck.cli.options import Blocks, Lists, Model, Plot, Rule, Scan, command, option
 from sweepcheck.cli.output import Output
 from sweepcheck.output.files import require_writable
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """--list gives a vertex its list if V=C,C,… follows. Otherwise it is --claims."""
+        followed = [bool(re.match(r"[^-=<>!]*=(?!=)", following)) for following in [*args[1:], ""]]
+        read = ["--claims" if arg == "--list" and not followed[i] else arg for i, arg in enumerate(args)]
+        return super().parse_args(ctx, read)
 
 
 @command
@@ -19,7 +29,10 @@ def search(
         str | None, typer.Argument(metavar="CLAIM", help="A name from --list, or an expression.")
     ] = None,
     listing: Annotated[
-        bool, typer.Option("--list", help="Show the claims, and the names for expressions.")
+        bool,
+        typer.Option(
+            "--claims", help="Show the claims, and the names for expressions. So does a bare --list."
+        ),
     ] = False,
     maximize: Annotated[str | None, option("EXPR", "In place of a claim: find its largest value.")] = None,
     minimize: Annotated[str | None, option("EXPR", "Find its smallest value.")] = None,
@@ -31,11 +44,16 @@ def search(
     q: Annotated[str | None, option("Q", "One q: a number, or an expression such as d+2.", "-q")] = None,
     min_q: Annotated[str | None, option("Q", "A number or an expression.")] = None,
     max_q: Annotated[str | None, option("Q", "The same. By default the claim's own, or d+3.")] = None,
+    model: Model = None,
+    lists: Lists = None,
+    rule: Rule = None,
+    blocks: Blocks = None,
+    scan: Scan = None,
     orders: Annotated[str | None, option("all|default", "By default all, where the order matters.")] = None,
     starts: Annotated[str | None, option("worst|all", "For an expression. By default the worst.")] = None,
     eps: Annotated[str | None, option("E,E,…", "For claims that compare mixing times.", "--eps")] = None,
     depth: Annotated[
-        int | None, option("N", "How many updates or sweeps, for claims that range over them.")
+        int | None, option("N", "How many updates, sweeps or weights, for claims that range over them.")
     ] = None,
     graphs: Annotated[
         Path | None, option("FILE", "Search these graphs: graph6 or sparse6, or - for stdin.")
@@ -84,6 +102,11 @@ def search(
         q=q,
         min_q=min_q,
         max_q=max_q,
+        model=model,
+        lists=lists,
+        rule=rule,
+        blocks=blocks,
+        scan=scan,
         orders=orders,
         starts=starts,
         eps=eps,

@@ -116,3 +116,31 @@ def test_refusals(cli, line, status, cause, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run = cli(*line.split())
     assert (run.status, run.out) == (status, "") and cause in run.err and not list(tmp_path.iterdir())
+
+
+def test_a_range_of_weights_keeps_the_other_options(cli):
+    options = [
+        "--rule",
+        "metropolis",
+        "--scan",
+        "back-and-forth",
+        "--list",
+        "0=1",
+        "--block",
+        "0,1",
+        "--block",
+        "2",
+    ]
+    rows = cli("mix", "path:3", "--model", "ising:1..5..2", *options, "--json").json["rows"]
+    alone = [cli("mix", "path:3", "--model", f"ising:{w}", *options, "--json").json for w in (1, 3, 5)]
+    assert [{key: row[key] for key in alone[0]} for row in rows] == alone
+    opening = cli("mix", "path:3", "--model", "ising:1..2", *options).out.splitlines()[0]
+    assert (
+        "Lists 0=1, Metropolis rule on blocks {0,1} {2}, back-and-forth" in opening and "W =" not in opening
+    )
+
+
+@pytest.mark.parametrize("other", [{}, {"model": "potts:2"}, {"rule": "kempe"}, {"lists": {0: [1]}}])
+def test_the_theorem_is_drawn_only_for_its_own_chain(other):
+    ax = sc.plot(sc.table("mix", "K2", "3..4", workers=1, **other))
+    assert ("Theorem 8.1" in ax.get_legend_handles_labels()[1]) == (not other)
