@@ -7,7 +7,7 @@ from exact.analyses.mixing import MixingTime
 from exact.rationals import digits
 from sweepcheck.output.page import Items, Page, Table
 from sweepcheck.output.records import Records, fields
-from sweepcheck.output.words import Style, chain_line, plural
+from sweepcheck.output.words import Style, capital, chain_line, plural
 from sweepcheck.tables.answer import Cell, Tabulation
 
 _MISSING = {"too-large": "out of reach", "no-state": "no state", "bad-input": "bad input"}

@@ -69,20 +69,20 @@ def test_workers_never_show_in_the_result(eager, tmp_path, monkeypatch, threads)
     assert (tmp_path / "refused").exists()
 
 
-def test_workers_share_the_limits_and_a_dead_one_loses_nothing(eager):
+def test_workers_share_the_limits_and_a_dead_one_loses_nothing(eager, tmp_path):
     here, memory = os.getpid(), 2**31
 
     def claim(case):
         if os.getpid() != here and (case.k, case.q) == (2, 4):
             os._exit(1)
-        return (
-            case.k == 2
-            or case.edges < 3
-            or (case.limits.max_memory < memory / 2 and case.limits.threads == 1)
-        )
+        # Whatever was under way when the worker died is run again alone, with the whole limit.
+        if case.limits.max_memory < memory / 2 and case.limits.threads == 1:
+            (tmp_path / "shared").touch()
+        return True
 
     result = sweepcheck.search(claim, max_vertices=3, max_q=12, workers=2, limits=sweepcheck.Limits(memory))
     assert (result.status, result.instances) == ("incomplete", 11 * 7 + 10 - 1)
+    assert (tmp_path / "shared").exists()
     assert [(row.graph6, row.q, row.reason) for row in result.skipped] == [
         ("A_", 4, "the worker that ran it died")
     ]

@@ -135,9 +135,7 @@ def test_a_range_of_weights_keeps_the_other_options(cli):
     alone = [cli("mix", "path:3", "--model", f"ising:{w}", *options, "--json").json for w in (1, 3, 5)]
     assert [{key: row[key] for key in alone[0]} for row in rows] == alone
     opening = cli("mix", "path:3", "--model", "ising:1..2", *options).out.splitlines()[0]
-    assert (
-        "Lists 0=1, Metropolis rule on blocks {0,1} {2}, back-and-forth" in opening and "W =" not in opening
-    )
+    assert "Lists 0=1, Metropolis rule on blocks {0,1} {2}, back-and-forth" in opening and "W" not in opening
 
 
 @pytest.mark.parametrize("other", [{}, {"model": "potts:2"}, {"rule": "kempe"}, {"lists": {0: [1]}}])
