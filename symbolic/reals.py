@@ -39,6 +39,15 @@ def ceiling(value: Callable[[], arb], at_most: Callable[[int], bool] | None = No
     return -floor(lambda: -value(), at_most and (lambda n: at_most(-n)))
 
 
+def least_power(lead: Fraction | int, rate: Fraction, target: Fraction) -> int:
+    """The least m ≥ 0 with lead·rateᵐ ≤ target, for 0 ≤ rate < 1."""
+    if lead <= target or not rate:
+        return int(lead > target)
+    return ceiling(
+        lambda: log(target / lead) / log(rate), lambda m: bool(to_fmpq(rate) ** m <= to_fmpq(target / lead))
+    )
+
+
 def approximate(value: Callable[[], arb]) -> float:
     """For display only."""
     with ctx.workprec(128):

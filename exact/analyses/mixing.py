@@ -25,7 +25,7 @@ _PROOFS = {
     "limit": "the exact limit of the distributions",
     "unswept-vertices": "vertices not yet updated",
     "avoided-colors": "colours that some vertices still avoid",
-    "marginal": "exact TV of a few vertices",
+    "windows": "events on a few vertices",
 }
 """What can prove an end of the answer here. Other bounds bring their own titles."""
 

@@ -15,6 +15,7 @@ from fractions import Fraction
 from itertools import islice, pairwise
 from typing import Literal
 
+from exact import theorem
 from exact.analyses.curves import curve_from, worst_curve
 from exact.budget import Budget
 from exact.coupling.chain import CoupledChain
@@ -58,7 +59,7 @@ class Ladder:
 
 
 def theorem_applies(instance: Instance) -> bool:
-    return 0 < 2 * instance.graph.max_degree**2 < instance.q
+    return theorem.applies(instance.graph.max_degree, instance.q)
 
 
 def ladders(
@@ -95,7 +96,7 @@ def ladder(instance: Instance, sweep: int, tv: Attained, coupled: Mapping[str, A
     attained = {"tv": tv, **coupled}
     values = {name: value for name, (value, _) in attained.items()}
     if d:
-        values["theorem"] = fraction(k * (2 * d * d) ** sweep, d * q**sweep)
+        values["theorem"] = theorem.tv_bound(k, d, q, sweep)
     rungs = tuple(
         _rung(name, values[below], values[name], claimed=name != "theorem" or theorem_applies(instance))
         for below, name in pairwise(values)

@@ -10,13 +10,15 @@ from sweepcheck.chains.chain import Chain, instance_of
 from sweepcheck.output.page import Items, Page, Table, paragraph
 from sweepcheck.output.records import Records, fields
 from sweepcheck.output.words import Style, instance_line
-from sweepcheck.questions.mixing import sentence
+from sweepcheck.questions.mixing import rounded_up, sentence
 from symbolic.bounds import table as techniques
-from symbolic.bounds.table import Bound, Bounds
+from symbolic.bounds.table import Bound, Bounds, RandomScan
 
 _HEADER = ("technique", "steps", "× truth", "status", "hypothesis")
 _VALUES = {
     "rate": "d/(q − d) {}",
+    "influence": "the influences on a vertex sum to at most α {}",
+    "least_chance": "least ρ {}",
     "singular_value": "σ {}",
     "eigenvalue": "|λ| {}",
     "separation": "s {} after those steps",
@@ -25,18 +27,23 @@ _VALUES = {
 
 
 def bounds(chain: Chain, eps: inputs.Rational = "1/4", start: inputs.Start = "worst") -> Bounds:
-    """The sweep's mixing time, and what each known technique gives for it. The random scan has its own part.
+    """Any chain's mixing time, and what each known technique gives for it. The random scan has its own part.
 
     A technique that does not apply, or is out of reach, says so in its row. `result["dobrushin-graph"]` is a row.
     """
-    instance = instance_of(chain, "the table of bounds")
+    instance = instance_of(chain, "the table of bounds", any_scan=True, any_chain=True)
     return techniques.bounds(instance, inputs.epsilon(eps), *chain.resolve_start(start), chain.limits)
+
+
+def _parts(result: Bounds) -> list[Bounds | RandomScan]:
+    """The chain's own scan, and the random scan if that is another chain."""
+    return [result] if result.instance.scan == "random" else [result, result.random_scan]
 
 
 def records(result: Bounds) -> Records:
     """A bracketed truth has a row for each end."""
     rows = []
-    for part in result, result.random_scan:
+    for part in _parts(result):
         truth = part.mixing
         ends = (
             {"lower": truth.lower, "upper": truth.upper}
@@ -68,7 +75,7 @@ def _ratio(bound: Bound) -> str:
 
 def _truth(truth: MixingTime) -> list[str]:
     if truth.status == "bracket":
-        steps = f"≥ {truth.lower}" if truth.upper is None else f"{truth.lower} to {truth.upper}"
+        steps = f"≥ {truth.lower}" if truth.upper is None else f"{truth.lower} to {rounded_up(truth.upper)}"
         return ["the truth", steps, "", "bracket", ""]
     steps = "never" if truth.steps is None else str(truth.steps)
     return ["the truth", steps, "1.00" if truth.steps else "", "exact", ""]
@@ -78,7 +85,12 @@ def _row(bound: Bound, style: Style) -> list[str]:
     steps = (
         "" if bound.steps is None else f"{'≤' if bound.kind == 'upper' else '≥'} {style.number(bound.steps)}"
     )
-    return [bound.title, steps, _ratio(bound), bound.status.replace("-", " "), bound.hypothesis]
+    status = (
+        "never reaches ε"
+        if bound.steps is None and bound.hypothesis_holds
+        else bound.status.replace("-", " ")
+    )
+    return [bound.title, steps, _ratio(bound), status, bound.hypothesis]
 
 
 def _note(bound: Bound, style: Style) -> str:
@@ -90,9 +102,16 @@ def _note(bound: Bound, style: Style) -> str:
     return f"{bound.title[0].upper()}{bound.title[1:]} ({bound.source}){': ' * bool(text)}{text}."
 
 
-def _section(title: str, truth: MixingTime, bounds: Sequence[Bound], style: Style) -> Page:
+def _section(truth: MixingTime, bounds: Sequence[Bound], style: Style) -> Page:
+    title = "The sweep" if truth.instance.scan == "sweep" else f"The {truth.instance.scan} scan"
     table = Table(_HEADER, [_truth(truth), *(_row(bound, style) for bound in bounds)], title)
-    notes = [paragraph(f"The truth is not exact: {truth.reason}")] if truth.reason else []
+    notes = []
+    if truth.status == "bracket":
+        notes = [
+            paragraph(f"The truth is not exact: {truth.reason} Its bracket is proved by: {truth.method}.")
+        ]
+    elif truth.reason:
+        notes = [paragraph(f"The truth is only the first such step: {truth.reason}.")]
     return [table, *notes, Items([[_note(bound, style)] for bound in bounds])]
 
 
@@ -100,11 +119,14 @@ def page(result: Bounds, style: Style) -> Page:
     blocks: Page = [
         instance_line(result.instance, style),
         sentence(result.mixing, style),
-        *_section("The sweep", result.mixing, result.bounds, style),
-        *_section("The random scan", result.random_scan.mixing, result.random_scan.bounds, style),
+        *(block for part in _parts(result) for block in _section(part.mixing, part.bounds, style)),
         "None of these bounds is new.",
     ]
     statuses = {bound.status for bound in result.bounds}
+    if not result.instance.is_classic:
+        blocks.append(
+            "Here ergodic means that every step keeps ρ, and the chain is irreducible and aperiodic."
+        )
     if "approximate" in statuses:
         blocks.append("An approximate row rests on a floating-point eigenvalue, rounded outwards.")
     if "too-large" in statuses:

@@ -1,9 +1,20 @@
 """A mixing time, for people."""
 
+from decimal import MAX_EMAX, ROUND_CEILING, Context
+
 from exact.analyses.mixing import MixingTime
 from sweepcheck.output.page import Page
 from sweepcheck.output.records import Records, fields
 from sweepcheck.output.words import Style, duration, instance_line, plural, target
+
+
+def rounded_up(steps: int) -> str:
+    """An upper end, shortened if it is too long to read."""
+    return (
+        str(steps)
+        if steps < 10**15
+        else f"{Context(3, ROUND_CEILING, Emax=MAX_EMAX).create_decimal(steps):.2e}"
+    )
 
 
 def needed(result: MixingTime) -> str:
@@ -13,6 +24,8 @@ def needed(result: MixingTime) -> str:
     if result.steps is None:
         if result.upper is None:
             return f"at least {plural(result.lower, 'step')}"
+        if result.upper >= 10**15:
+            return f"between {result.lower} and {rounded_up(result.upper)} steps"
         return f"between {result.lower} and {plural(result.upper, 'step')}"
     return f"exactly {duration(result.steps, result.instance)}"
 
@@ -25,7 +38,11 @@ def sentence(result: MixingTime, style: Style) -> str:
         return f"From {start} the chain never comes {within}: {late}TV falls only to {style.number(result.limit or 0)}."
     proved = " (a proved bracket)" if result.status == "bracket" else ""
     if result.upper is None:
-        proved = ". No upper end is proved, so it may never get there"
+        proved = (
+            ". It does get there, but no upper end is proved"
+            if result.finite
+            else ". No upper end is proved, so it may never get there"
+        )
     return f"From {start} the chain needs {needed(result)} to come {within}{proved}."
 
 

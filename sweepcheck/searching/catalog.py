@@ -177,9 +177,7 @@ def _theorem_restored(case: Case) -> Finding:
     w = [sweep.tv for sweep in tight.sweeps]
     for d in _degree_bounds(case):
         budget.spend("trying every degree bound", 50_000 * len(w))
-        loose = finite_argument(
-            replace(tight, d=d), w, [2 * tv for tv in w], Fraction(2 * d * d, case.q), "exact-tv"
-        )
+        loose = finite_argument(replace(tight, d=d), w, [2 * tv for tv in w], "exact-tv")
         if not loose or loose.verdict != "holds":
             raise Undecided(f"the first {len(w)} sweeps do not settle every ε for d = {d}")
     return finding

@@ -5,6 +5,7 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from exact import theorem
 from exact.errors import InputError
 from sweepcheck.output.scale import LogScale, log10
 from sweepcheck.output.words import Style
@@ -113,5 +114,5 @@ def _times(answered: list[tuple[Cell, dict[str, str]]], axes: list[str], ax: "Ax
 def _theorem(time: Any) -> int | None:
     """The steps that Theorem 8.1 allows, where it applies."""
     instance, d = time.instance, time.instance.graph.max_degree
-    applies = instance.is_classic and instance.scan == "sweep" and instance.q > 2 * d * d > 0
+    applies = instance.is_classic and instance.scan == "sweep" and theorem.applies(d, instance.q)
     return bound_floor(instance.k, d, instance.q, time.eps) if applies else None

@@ -1,45 +1,77 @@
-"""The mixing time, with the best proved upper end where exact TV is out of reach."""
+"""The mixing time, with the best proved bound at each end where exact TV is out of reach."""
 
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
-from exact.analyses import mixing
+from exact.analyses import events, mixing
 from exact.analyses.mixing import MixingTime
+from exact.analyses.powers import by_powers
+from exact.analyses.windows import steps_by_windows
 from exact.budget import Budget, Limits
 from exact.errors import TooLarge
 from exact.graph import Coloring
 from exact.instance import Instance
 from symbolic import reals
-from symbolic.bounds.dobrushin import dobrushin_steps
+from symbolic.bounds import dobrushin, paths
 
-_UPPER_SHARE = 4
-"""The upper end has this fraction of a budget to itself, since the lower end may have spent all of one."""
+UPPER_SHARE, _WINDOW_SHARE = 4, 32
+"""Each bound has such a fraction of a budget to itself, since exact TV may have spent all of one."""
 
 
-def path_coupling_steps(instance: Instance, eps: Fraction) -> int | None:
-    """For the random scan with q > 2d: ⌈(q − d)/(q − 2d) · k · ln(k/ε)⌉ (Jerrum; Levin and Peres)."""
-    k, d, q = instance.k, instance.graph.max_degree, instance.q
-    if q <= 2 * d:
-        return None
+def path_coupling_steps(instance: Instance, alpha: Fraction, eps: Fraction) -> int:
+    """For the random scan on s sites, with influence α < 1: ⌈s·ln(k/ε)/(1 − α)⌉ (Jerrum; Levin and Peres)."""
     # The logarithm of a rational other than 1 is irrational, so this is never an integer.
-    return reals.ceiling(lambda: reals.ball(Fraction(k * (q - d), q - 2 * d)) * reals.log(k / eps))
+    return reals.ceiling(lambda: reals.ball(instance.sweep / (1 - alpha)) * reals.log(instance.k / eps))
 
 
 def mixing_time(
-    instance: Instance, eps: Fraction, start: Coloring, worst: bool, limits: Limits
+    instance: Instance,
+    eps: Fraction,
+    start: Coloring,
+    worst: bool,
+    limits: Limits,
+    *,
+    rough: bool = False,
+    exact_limits: Limits | None = None,
 ) -> MixingTime:
-    result = mixing.mixing_time(instance, eps, start, worst, Budget(limits))
-    if result.status != "bracket" or not instance.is_classic:
+    """With `rough`, a bracket has only Dobrushin's upper end and the lower ends that have a closed form.
+
+    `exact_limits` holds exact TV to less than the bounds may use.
+    """
+    result = mixing.mixing_time(instance, eps, start, worst, Budget(exact_limits or limits))
+    if result.status != "bracket":
         return result
-    if instance.scan == "random":
-        upper, name = path_coupling_steps(instance, eps), "path coupling"
-    else:
-        name = "Dobrushin's bound on the graph"
-        try:
-            upper = dobrushin_steps(instance, eps, Budget(limits.share(_UPPER_SHARE)))
-        except TooLarge:
-            upper = None
-    return (
-        result
-        if upper is None
-        else result.at_most(upper, "path-coupling" if instance.scan == "random" else "dobrushin", name)
-    )
+    share = limits.share(UPPER_SHARE)
+    try:
+        if (steps := dobrushin.dobrushin_steps(instance, eps, Budget(share))) is not None:
+            result = result.at_most(steps, "dobrushin", "Dobrushin's bound on the graph")
+    except TooLarge:
+        # The bound by degree is never better, but costs less.
+        with suppress(TooLarge):
+            if not rough and (alpha := dobrushin.largest_influence(instance, Budget(share))) < 1:
+                steps = dobrushin.contracted_steps(instance, instance.k, alpha, eps)
+                result = result.at_most(steps, "dobrushin-degree", "Dobrushin's bound by degree")
+    if rough:
+        return result
+    with suppress(TooLarge):
+        if result.status == "bracket":
+            result = by_powers(result, Budget(share))
+    with suppress(TooLarge):
+        # The paths give more sweeps than their length, which is at least k.
+        if paths.applies(instance) and (result.upper is None or result.upper > instance.k**2):
+            steps = paths.path_bound(instance, eps, Budget(share)).steps
+            result = result.at_most(steps, "canonical-paths", "canonical paths")
+    for x in dict.fromkeys([result.start, events.opposite(instance, result.start)][: 1 + worst]):
+        if x != result.start:
+            result = _at_least(result, x, *events.lower_bound(instance, eps, x, result.lower or 0, limits))
+        if result.status == "bracket":
+            steps = steps_by_windows(instance, eps, x, result.lower or 0, Budget(limits.share(_WINDOW_SHARE)))
+            result = _at_least(result, x, steps, "windows")
+    return result
+
+
+def _at_least(result: MixingTime, start: Coloring, steps: int, name: str) -> MixingTime:
+    """The start that is shown is always one that needs the lower end."""
+    better = result.at_least(steps, name)
+    return result if better is result else replace(better, start=start)

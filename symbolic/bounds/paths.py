@@ -5,11 +5,13 @@ moving aside its later neighbours that have that colour. It needs q ≥ d + 2.
 """
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from flint import arb, ctx
 
 from exact.budget import Budget
 from exact.instance import Instance
+from symbolic import reals
 
 _PRECISION = 96
 
@@ -43,9 +45,36 @@ def relaxation_bound(instance: Instance, budget: Budget) -> int:
 def sweep_contraction(instance: Instance, gap: Fraction) -> Fraction:
     """At least σ², if the random scan's gap is at least `gap` > 0.
 
-    That is ab/(ab + kδ), where no vertex has more than a earlier neighbours or b later ones.
+    That is ab/(ab + kδ), where no vertex has more than a earlier neighbours or b later ones. The reverse
+    order has the same product, and in an order that is drawn at random both are at most d.
     """
     adjacency, place = instance.graph.adjacency, {v: i for i, v in enumerate(instance.order)}
     earlier = [sum(place[w] < place[v] for w in neighbors) for v, neighbors in enumerate(adjacency)]
     overlap = max(earlier) * max(len(neighbors) - n for neighbors, n in zip(adjacency, earlier, strict=True))
+    if not instance.schedule.ordered:
+        overlap = instance.graph.max_degree**2
     return overlap / (overlap + instance.k * gap)
+
+
+class PathBound(NamedTuple):
+    """4·TV² ≤ (qᵏ − 1)·`square`ᵐ after m times `stride` steps, so `steps` suffice. `gap` is at most δ."""
+
+    steps: int
+    gap: Fraction
+    square: Fraction
+    stride: int
+
+
+def applies(instance: Instance) -> bool:
+    return instance.is_classic and instance.q >= instance.graph.max_degree + 2
+
+
+def path_bound(instance: Instance, eps: Fraction, budget: Budget) -> PathBound:
+    k, q, relaxation = instance.k, instance.q, relaxation_bound(instance, budget)
+    # The logarithms are taken to as many bits as the answer has.
+    budget.spend("rounding the bound", relaxation.bit_length() ** 2 // 20 + 300 * k * q.bit_length())
+    gap = Fraction(1, relaxation)
+    square, stride = (
+        ((1 - gap) ** 2, 1) if instance.scan == "random" else (sweep_contraction(instance, gap), k)
+    )
+    return PathBound(stride * reals.least_power(Fraction(q**k - 1, 4), square, eps**2), gap, square, stride)

@@ -20,6 +20,7 @@ from exact.graph import Coloring
 from exact.instance import Instance
 from exact.rationals import digits, to_fmpq
 from exact.shown import Shown
+from exact.theorem import alpha, threshold, tv_bound
 from symbolic import reals
 from symbolic.bounds import bracket
 from symbolic.bounds.dobrushin import Dobrushin
@@ -78,12 +79,12 @@ class Check(Shown):
 
 
 def _bound(k: int, d: int, q: int, eps: Fraction) -> Callable[[], arb]:
-    return lambda: k * (reals.log(k / (d * eps)) / reals.log(Fraction(q, 2 * d * d)) + 1)
+    return lambda: k * (reals.log(k / (d * eps)) / reals.log(1 / alpha(d, q)) + 1)
 
 
 def within_bound(n: int, k: int, d: int, q: int, eps: Fraction) -> bool:
     """Whether n is at most the theorem's bound, as a comparison of rational powers. Needs q > 2d² > 0."""
-    return bool(to_fmpq(eps * d / k) ** k <= to_fmpq(Fraction(2 * d * d, q)) ** (n - k))
+    return bool(to_fmpq(eps * d / k) ** k <= to_fmpq(alpha(d, q)) ** (n - k))
 
 
 def bound_floor(k: int, d: int, q: int, eps: Fraction) -> int:
@@ -98,7 +99,7 @@ def hypotheses(degree: int, d: int, q: int) -> tuple[Hypothesis, ...]:
             "no vertex has more than d neighbours", degree <= d, f"d = {digits(d)}, maximum degree {degree}"
         ),
         Hypothesis("d ≥ 1", d >= 1, f"d = {digits(d)}" + ("" if d else ", where the formula is undefined")),
-        Hypothesis("q > 2d²", q > 2 * d * d, f"q = {digits(q)}, 2d² = {digits(2 * d * d)}"),
+        Hypothesis("q > 2d²", q > threshold(d), f"q = {digits(q)}, 2d² = {digits(threshold(d))}"),
     )
 
 
@@ -118,7 +119,7 @@ def check(
     limits: Limits,
     exact_only: bool = False,
 ) -> Check:
-    """With `exact_only`, Dobrushin's bound is not used. With `worst`, `start` is only somewhere to begin."""
+    """With `exact_only`, Dobrushin's bound is not used. With `worst`, `start` is the fallback witness."""
     needed = hypotheses(instance.graph.max_degree, d, instance.q)
     result = Check(instance, eps, d, "worst" if worst else start, needed)
     if failed := unmet(needed):
@@ -133,7 +134,7 @@ def check(
         if exact_only:
             truth = mixing.mixing_time(instance, eps, start, worst, Budget(allowed))
         else:
-            truth = bracket.mixing_time(instance, eps, start, worst, allowed)
+            truth = bracket.mixing_time(instance, eps, start, worst, allowed, rough=not failed)
         found = replace(result, mixing=truth) if failed else _one_epsilon(result, truth)
         if found.verdict != "undecided":
             break
@@ -145,7 +146,7 @@ def _one_epsilon(result: Check, truth: MixingTime) -> Check:
     allowed, bound = bound_floor(k, d, q, eps), reals.approximate(_bound(k, d, q, eps))
     ratio = (bound / truth.upper, bound / truth.lower) if truth.lower and truth.upper and bound > 0 else None
     result = replace(result, bound=bound, bound_floor=allowed, mixing=truth, ratio=ratio)
-    by_tv = truth.above == "exact-tv"
+    by_tv = truth.above in ("exact-tv", "powers")
     if truth.lower is None:
         return replace(result, verdict="fails", method="classes", reason="The chain never comes within ε.")
     if truth.upper is not None and truth.upper <= allowed:
@@ -175,36 +176,36 @@ def _every_epsilon(result: Check, start: Coloring, limits: Limits, exact_only: b
         witness = check(instance, eps, d, start, result.start == "worst", limits, exact_only)
         reason = f"At ε = {digits(eps)}: {witness.reason}"
         return replace(result, verdict=witness.verdict, method=witness.method, reason=reason, witness=witness)
-    alpha, budget = Fraction(2 * d * d, q), Budget(limits)
+    budget = Budget(limits)
     try:
         for sweeps in (2**i for i in range(1, 64)):
             curve = worst_curve(instance, instance.schedule, range(0, sweeps * k + 1, k), budget)
             w = [point.tv for point in curve[1:]]
             # w(m + M) ≤ w(m)·2w(M)
-            if settled := finite_argument(result, w, [2 * tv for tv in w], alpha, "exact-tv"):
+            if settled := finite_argument(result, w, [2 * tv for tv in w], "exact-tv"):
                 return settled
     except TooLarge as refusal:
         result = replace(result, reason=f"Exact TV is out of reach: {refusal}")
     if not exact_only:
         # The recurrence is monotone and linear, so a sweep shrinks every p_v by the largest p_v after one sweep.
         with suppress(TooLarge):
-            run = Dobrushin(instance, Budget(limits), alpha)
+            run = Dobrushin(instance, Budget(limits), alpha(d, q))
             run.sweep()
             shrink = Fraction(max(run.p), run.unit)
-            return finite_argument(result, [run.bound], [shrink], alpha, "dobrushin") or result
+            return finite_argument(result, [run.bound], [shrink], "dobrushin") or result
     return result
 
 
 def finite_argument(
-    result: Check, w: Sequence[Fraction], shrink: Sequence[Fraction], alpha: Fraction, method: Method
+    result: Check, w: Sequence[Fraction], shrink: Sequence[Fraction], method: Method
 ) -> Check | None:
     """Settle every ε from the first sweeps, if they suffice. M sweeps shrink TV by `shrink[M − 1]`."""
     rows: tuple[Sweep, ...] = ()
     for m, (tv, factor) in enumerate(zip(w, shrink, strict=True), 1):
-        rows += (Sweep(m, tv, alpha**m * result.instance.k / result.d),)
+        rows += (Sweep(m, tv, tv_bound(result.instance.k, result.d, result.instance.q, m)),)
         if tv > rows[-1].bound:
             reason = f"After {m} sweeps TV may exceed (k/d)·αᵐ, so the argument for every ε fails. Try one ε."
             return replace(result, sweeps=rows, reason=reason)
-        if factor <= alpha**m:
+        if factor <= alpha(result.d, result.instance.q) ** m:
             return replace(result, verdict="holds", method=method, sweeps=rows, contraction=factor)
     return None

@@ -14,6 +14,7 @@ from exact.instance import Instance
 from exact.models.first_state import some_state
 from exact.rationals import digits
 from exact.shown import Shown
+from exact.theorem import threshold
 from symbolic.bounds import theorem
 from symbolic.bounds.theorem import Check, Verdict
 from symbolic.every_q.formulas import Formulas, FromStart
@@ -59,7 +60,7 @@ class AllQ(Shown):
 
 
 def check_all_q(graph: Graph, order: tuple[int, ...], d: int, limits: Limits) -> AllQ:
-    least, budget = 2 * d * d + 1, Budget(limits)
+    least, budget = threshold(d) + 1, Budget(limits)
     result = AllQ(graph, tuple(graph.labels[v] for v in order), d, least)
     # Greedy, so it has at most d + 1 colours if d bounds the degrees.
     coloring = some_state(Instance(graph, graph.k, order).weights, budget)
@@ -98,7 +99,7 @@ def _for_large_q(result: AllQ, order: tuple[int, ...], budget: Budget) -> AllQ:
         m = len(rows) + 1
         run = Formulas(result.graph, order, m * k, budget)
         largest = run.largest(None, low)
-        w, power = largest.worst.tv, RationalFunction((2 * d * d) ** m, Q**m)
+        w, power = largest.worst.tv, RationalFunction(threshold(d) ** m, Q**m)
         bound = RationalFunction(k * power.numerator, d * power.denominator)
         rows.append(Sweep(m, w, bound, w.leading_term(), largest.worst.start, largest.starts))
         if w.exceeds(bound):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from exact.coupling.ladder import Rung
 from exact.coupling.trace import Trace
 from exact.rationals import digits
+from exact.theorem import threshold
 from sweepcheck.output.page import Page, Table
 from sweepcheck.output.records import Records, fields
 from sweepcheck.output.words import Style, instance_line, plural, steps_and_sweeps
@@ -97,7 +98,7 @@ def _hypothesis(audit: Audit) -> str:
     if not d:
         return "The theorem is not applicable: with d = 0 its bound is undefined."
     return (
-        f"The theorem is not applicable: it needs q > 2d² = {2 * d * d}, and q = {digits(q)}. "
+        f"The theorem is not applicable: it needs q > 2d² = {threshold(d)}, and q = {digits(q)}. "
         "Its formula is shown, but is not ranked."
     )
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
+from exact import theorem
 from exact.budget import Budget, Limits
 from exact.coupling.ladder import theorem_applies
 from exact.errors import TooLarge
@@ -37,7 +38,7 @@ def envelopes(instance: Instance, steps: list[int], smallest: Fraction) -> list[
         return found
     if instance.scan == "sweep" and theorem_applies(instance):
         swept = [n for n in steps if n >= k]
-        found.append(_geometric("theorem", Fraction(k, d), Fraction(2 * d * d, q), swept, k))
+        found.append(_geometric("theorem", theorem.tv_bound(k, d, q, 0), theorem.alpha(d, q), swept, k))
     if q > 2 * d:  # A sweep contracts by this factor in any order.
         found.append(_geometric("dobrushin-degree", Fraction(k), Fraction(d, q - d), steps, k))
     if instance.scan == "sweep" and q > d:

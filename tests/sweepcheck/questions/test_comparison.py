@@ -55,7 +55,6 @@ def test_refusals(cli, arguments, status):
     assert cli(*arguments.split()).status == status
 
 
-@pytest.mark.parametrize("question", ["bounds", "orders"])
-def test_the_random_scan_has_no_sweep(question):
+def test_the_random_scan_has_no_order():
     with pytest.raises(InputError, match="random scan"):
-        getattr(sweepcheck, question)(Chain("K3", 5, scan="random"))
+        sweepcheck.orders(Chain("K3", 5, scan="random"))

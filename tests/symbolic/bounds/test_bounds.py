@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from spectral_oracle import chain_name, small_chains
 
 import sweepcheck
-from sweepcheck import Chain, Limits
-from symbolic.bounds.table import least_power
+from sweepcheck import Chain, Limits, Sampler
+from symbolic.reals import least_power
 
 
 def check_every_bound(chain, eps, start="worst"):
@@ -22,6 +22,7 @@ def check_every_bound(chain, eps, start="worst"):
             if bound.steps is None:
                 assert bound.detail
             elif bound.kind == "upper":
+                assert truth.steps is not None, bound
                 assert truth.steps <= bound.steps, bound
             else:
                 assert truth.steps is None or bound.steps <= truth.steps, bound
@@ -96,3 +97,52 @@ def test_one_row_cannot_starve_another():
 @pytest.mark.parametrize(("target", "power"), [("3/1024", 10), ("3/1025", 11), ("3", 0), ("2", 1)])
 def test_least_power_at_a_tie(target, power):
     assert least_power(3, Fraction(1, 2), Fraction(target)) == power
+
+
+@settings(max_examples=40)
+@given(oracle.arguments(max_vertices=3, max_states=30), st.sampled_from(["9/10", "1/4", "1/1000"]))
+def test_any_model_rule_and_scan(arguments, eps):
+    chain = Chain(**arguments)
+    result = check_every_bound(chain, eps)
+    if "least_chance" in (values := result["singular-value"].values):
+        weights = oracle.plain(chain).weights.values()
+        assert values["least_chance"] == Fraction(min(weights)) / sum(weights)
+    if arguments["rule"] != "gibbs":
+        assert result["dobrushin-graph"].detail == "it needs the Gibbs rule"
+    if not chain.instance.is_classic or arguments["scan"] != "sweep":
+        assert result["theorem"].status == "not-applicable"
+
+
+@pytest.mark.parametrize(
+    ("chain", "detail"),
+    [
+        (lambda: Chain.from_matrix([[0, 1], [1, 0]]), "the chain is periodic"),
+        (lambda: Sampler("0-1", 3, lambda x, v: {x.free(v)[0]: 1}), "a step does not keep ρ"),
+    ],
+)
+def test_the_spectral_rows_need_an_ergodic_chain(chain, detail):
+    result = check_every_bound(chain(), "1/100")
+    assert {result[name].detail for name in ("singular-value", "eigenvalue", "separation")} == {detail}
+
+
+@pytest.mark.parametrize(
+    ("chain", "least"),
+    [
+        (lambda: Chain.from_matrix([["1/2", "1/2"], ["1/4", "3/4"]]), Fraction(1, 3)),
+        (lambda: Chain("0-1", 2, model=lambda x: x[0] + x[1]), Fraction(1, 6)),
+    ],
+)
+def test_a_matrix_and_a_weight_function(chain, least):
+    assert check_every_bound(chain(), "1/1000")["singular-value"].values["least_chance"] == least
+
+
+def test_separation_is_that_of_the_worst_start():
+    result = sweepcheck.bounds(Chain("0-2,0-3,1-2,1-3,2-3", 5, [2, 0, 1, 3]), "0.52")
+    assert result["separation"].values["separation"] == Fraction(4687, 13122)
+
+
+def test_a_bound_that_never_reaches_epsilon_is_not_blamed_on_its_hypothesis(cli):
+    row = sweepcheck.bounds(Chain("C4", 3))["dobrushin-graph"]
+    assert (row.status, row.hypothesis_holds) == ("not-applicable", True)
+    assert sweepcheck.bounds(Chain("C4", 2))["dobrushin-graph"].hypothesis_holds is False
+    assert "never reaches ε" in cli("bounds", "C4", "-q", 3).out

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import networkx as nx
@@ -79,9 +80,10 @@ def test_every_epsilon_on_one_edge_meets_equality(q):
 
 
 def test_the_finite_argument_can_fail():
-    result, alpha = check(Chain("C4", 8)), Fraction(1, 4)
-    assert finite_argument(result, [Fraction(1, 3)], [Fraction(2, 3)], alpha, "exact-tv") is None
-    assert finite_argument(result, [Fraction(2, 3)], [Fraction(0)], alpha, "exact-tv").verdict != "holds"
+    result = check(Chain("C4", 32))  # α = 1/4
+    result = replace(result, verdict="undecided")
+    assert finite_argument(result, [Fraction(1, 3)], [Fraction(2, 3)], "exact-tv") is None
+    assert finite_argument(result, [Fraction(2, 3)], [Fraction(0)], "exact-tv").verdict != "holds"
 
 
 @pytest.mark.parametrize("eps", [None, "1/100"])
@@ -118,4 +120,5 @@ def test_dobrushin_stalls_at_small_q():
 
 def test_path_coupling():
     chain = Chain("C4", 9, scan="random")
-    assert chain.mixing_time("1/100").steps <= path_coupling_steps(chain.instance, Fraction(1, 100)) == 34
+    steps = path_coupling_steps(chain.instance, Fraction(2, 7), Fraction(1, 100))
+    assert chain.mixing_time("1/100").steps <= steps == 34
