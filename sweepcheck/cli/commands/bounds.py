@@ -9,7 +9,7 @@ def bounds(
 ) -> None:
     """How small the bound could be.
 
-    Shows the sweep's mixing time beside what coupling, eigenvalues, separation and canonical paths give for it,
+    Shows the chain's mixing time beside what coupling, eigenvalues, separation and canonical paths give for it,
     each with its hypothesis, its source and its ratio to the truth. The random scan has a table of its own.
     The picture is TV against steps, with the bounds over it.
 

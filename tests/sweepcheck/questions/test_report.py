@@ -119,7 +119,9 @@ def test_the_curve_falls_back_on_one_start_and_says_so(monkeypatch):
 
 def test_the_command_finds_each_mixing_time_once(cli, tmp_path, monkeypatch):
     scans, original = [], bracket.mixing_time
-    monkeypatch.setattr(bracket, "mixing_time", lambda i, *rest: scans.append(i.scan) or original(i, *rest))
+    monkeypatch.setattr(
+        bracket, "mixing_time", lambda i, *rest, **keys: scans.append(i.scan) or original(i, *rest, **keys)
+    )
     sweepcheck.derive()
     scans.clear()
     run = cli("report", "path:2", "-q", 3, "--eps", "1/12", "--start", "3,1", "-o", tmp_path / "edge.html")
