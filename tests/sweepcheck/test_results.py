@@ -149,3 +149,13 @@ def test_an_uncaught_error_has_its_own_status(fault):
 def test_an_output_that_cannot_be_written_is_refused_first(cli, line, cause):
     run = cli(*line.split())
     assert run.status == 2 and cause in run.err
+
+
+def test_a_marginal_shows_itself():
+    spins = sc.Chain("P2", model="ising:2").target().marginal(0, 1)
+    assert list(spins.to_pandas().probability) == [Fraction(n, 6) for n in (2, 1, 1, 2)]
+    assert "under the target ρ" in spins._repr_html_() and "-1,1" in str(spins)
+    colors = sc.Chain("C4", 10**9).distribution(steps=1).marginal(0)
+    frame = colors.to_pandas()
+    assert (list(frame.outcome), list(frame["count"])) == ([1, 3], [1, 10**9 - 2])
+    assert len(sc.to_data(colors)["distribution"]) == 2

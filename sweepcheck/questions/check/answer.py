@@ -1,9 +1,15 @@
 """Checking Theorem 8.1 on a chain."""
 
+from exact.instance import Instance
 from sweepcheck.chains import inputs, parts
 from sweepcheck.chains.chain import Chain, instance_of
 from symbolic.bounds import theorem
 from symbolic.bounds.theorem import Check, Hypothesis
+
+
+def is_the_theorems(instance: Instance) -> bool:
+    """Whether this is the chain that Theorem 8.1 speaks of, at any q."""
+    return instance.is_classic and instance.scan == "sweep"
 
 
 def check(
@@ -18,6 +24,7 @@ def check(
 
     `degree_bound` is the theorem's d, taken literally; by default it is the maximum degree. Where exact TV is
     out of reach Dobrushin's bound on the graph settles the question, unless `exact_only` is set.
+    For any other model, rule or scan than the theorem's own, the verdict is `not-applicable`.
     """
     instance = instance_of(chain, "checking Theorem 8.1", any_scan=True, any_chain=True)
     d = (
@@ -27,11 +34,9 @@ def check(
     )
     epsilon = None if eps is None else inputs.epsilon(eps)
     x, worst = chain.resolve_start(start)
-    if instance.is_classic and instance.scan == "sweep":
+    if is_the_theorems(instance):
         return theorem.check(instance, epsilon, d, x, worst, chain.limits, exact_only)
     other = f"the {instance.scan} scan" if instance.is_classic else parts.departure(instance)
     own = Hypothesis("the chain is the Gibbs sweep on plain colourings", False, other)
-    reason = (
-        "The theorem is about its own chain, and says nothing of this one. Its mixing time can be computed."
-    )
+    reason = "The theorem is about its own chain, and says nothing of this one."
     return Check(instance, epsilon, d, "worst" if worst else x, (own,), "not-applicable", reason=reason)

@@ -18,7 +18,7 @@ from sweepcheck.output.files import require_writable, write_whole
 from sweepcheck.output.words import Style
 from sweepcheck.questions.audit.answer import audit
 from sweepcheck.questions.bounds import bounds
-from sweepcheck.questions.check.answer import check
+from sweepcheck.questions.check.answer import check, is_the_theorems
 from sweepcheck.questions.proof.answer import derive
 from sweepcheck.questions.report.page import as_html
 from sweepcheck.questions.report.result import Report
@@ -27,7 +27,7 @@ from symbolic.proof.derivation import Derivation
 T = TypeVar("T")
 
 _TINY = 150
-"""Up to this many colourings, the report shows the matrix and the recolouring graph."""
+"""Up to this many states, the report shows the matrix and the graph of moves."""
 
 
 def report(
@@ -42,10 +42,12 @@ def report(
 ) -> Report:
     """The graph, verdict, structure, curve, bounds, audit and derivation, in one page that needs no network.
 
+    The verdict, audit and derivation are about Theorem 8.1, so only its own chain has them.
+
     With a `path`, the page is written there. The curve and the audit run for `sweeps` sweeps. Each section has
     the chain's limits to itself, and says so if they do not suffice. `exact` and `digits` set how numbers show.
     """
-    instance, epsilon = instance_of(chain, "the report"), inputs.epsilon(eps)
+    instance, epsilon = instance_of(chain, "the report", any_scan=True, any_chain=True), inputs.epsilon(eps)
     style = Style(exact, inputs.integer(digits, "digits", 1))
     sweeps = inputs.integer(sweeps, "the number of sweeps", 1)
     if path is not None:
@@ -67,9 +69,10 @@ def report(
     verdict, table = check(chain, start=start), bounds(chain, epsilon, start)
     structure = attempt("structure", chain.structure)
     curve = attempt("curve", lambda: _curve(chain, sweeps, start, table.mixing))
-    ladder = attempt("audit", lambda: audit(chain, sweeps, table.mixing.start))
-    derivation = attempt("derivation", lambda: _derivation(instance, epsilon, chain.limits))
-    matrix = None
+    ladder = derivation = matrix = None
+    if is_the_theorems(instance):
+        ladder = attempt("audit", lambda: audit(chain, sweeps, table.mixing.start))
+        derivation = attempt("derivation", lambda: _derivation(instance, epsilon, chain.limits))
     if structure and structure.colorings <= _TINY:
         with suppress(TooLarge):
             matrix = chain.matrix()

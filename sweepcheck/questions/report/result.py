@@ -19,7 +19,8 @@ from symbolic.proof.derivation import Derivation
 class Report(Shown):
     """`verdict` is on Theorem 8.1 for every ε, and `mixing` is the truth at `eps`. `html` is the page.
 
-    A part that is None has its reason in `out_of_reach`, except `matrix`, which only a tiny chain has.
+    A part that is None has its reason in `out_of_reach`, except `matrix`, which only a tiny chain has, and
+    `audit` and `derivation`, which only the theorem's own chain has.
     """
 
     instance: Instance

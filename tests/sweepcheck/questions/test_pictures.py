@@ -200,3 +200,24 @@ def test_a_long_label_does_not_cover_its_vertex():
     boxes = [text.get_window_extent() for text in ax.texts]
     assert len(boxes) == 6
     assert not any(label.overlaps(color) for label, color in zip(boxes[::2], boxes[1::2], strict=True))
+
+
+def test_a_curve_gets_only_its_own_chains_bounds():
+    def legend(**options):
+        ax = sweepcheck.plot(Chain("path:2", 9, **options).tv(sweeps=2), Figure().subplots())
+        return {text.get_text() for text in ax.get_legend().get_texts()}
+
+    assert "Theorem 8.1" in legend()
+    assert legend(rule="metropolis") == {"exact TV"}
+    assert "Theorem 8.1" not in legend(model="potts:2") | legend(scan="permutation") | legend(
+        lists={0: [1, 2]}
+    )
+
+
+def test_the_moves_are_the_rules_own():
+    def edges(chain):
+        ax = sweepcheck.plot(chain, Figure().subplots())
+        return len(ax.collections[0].get_segments()), sum(text.arrow_patch is not None for text in ax.texts)
+
+    assert (edges(Chain("K3", 3)), edges(Chain("K3", 3, rule="kempe"))) == ((0, 0), (9, 0))
+    assert edges(Chain.from_matrix([[0, 1, 0], ["1/2", 0, "1/2"], [1, 0, 0]])) == (3, 2)

@@ -148,3 +148,18 @@ def test_bad_input_writes_nothing(tmp_path, name, options, message):
 def test_a_label_with_a_comma_is_quoted_among_the_edges():
     chain = sweepcheck.Chain(nx.Graph([("a, b", "c")]), 3)
     assert "Edges: &quot;a, b&quot;–c." in sweepcheck.report(chain, sweeps=1).html
+
+
+@pytest.mark.parametrize(
+    ("chain", "sections"),
+    [
+        (lambda: Chain("path:3", model="ising:2", scan="permutation"), "graph structure curve bounds"),
+        (lambda: Chain("path:2", 3, rule=sweepcheck.biased), "graph structure curve bounds"),
+        (lambda: Chain.from_matrix([[0, 1], ["1/2", "1/2"]]), "structure curve bounds"),
+    ],
+)
+def test_another_chain_has_no_section_on_the_theorem(chain, sections):
+    result = sweepcheck.report(chain())
+    assert re.findall(r'<section id="(\w+)"', result.html) == sections.split()
+    assert (result.verdict, result.out_of_reach) == ("not-applicable", {})
+    assert result.mixing.steps == chain().mixing_time("1/100").steps
