@@ -11,7 +11,8 @@ from exact.coupling.ladder import theorem_applies
 from exact.errors import TooLarge
 from exact.instance import Instance
 from sweepcheck.output.scale import log10
-from symbolic.bounds.dobrushin import Dobrushin
+from sweepcheck.questions.check.answer import is_the_theorems
+from symbolic.bounds import dobrushin
 
 _EFFORT = 0.05
 
@@ -29,20 +30,18 @@ def envelopes(instance: Instance, steps: list[int], smallest: Fraction) -> list[
     """Those that apply, at the ascending `steps`. `smallest` is the least value that has to be resolved."""
     k, d, q = instance.k, instance.graph.max_degree, instance.q
     found: list[Envelope] = []
-    if not instance.is_classic:
-        return found
-    if instance.scan == "random":
-        if q > 2 * d:
-            rate = 1 - Fraction(q - 2 * d, k * (q - d))
-            found.append(_geometric("path-coupling", Fraction(k), rate, steps, 1))
-        return found
-    if instance.scan == "sweep" and theorem_applies(instance):
+    if is_the_theorems(instance) and theorem_applies(instance):
         swept = [n for n in steps if n >= k]
         found.append(_geometric("theorem", theorem.tv_bound(k, d, q, 0), theorem.alpha(d, q), swept, k))
-    if q > 2 * d:  # A sweep contracts by this factor in any order.
-        found.append(_geometric("dobrushin-degree", Fraction(k), Fraction(d, q - d), steps, k))
-    if instance.scan == "sweep" and q > d:
-        found.append(_on_the_graph(instance, steps, smallest))
+    if dobrushin.applies(instance):
+        budget = Budget(Limits(effort=_EFFORT))
+        with suppress(TooLarge):
+            if (alpha := dobrushin.largest_influence(instance, budget)) < 1:
+                rate, stride = dobrushin.shrinkage(instance, alpha)
+                name = "path-coupling" if instance.scan == "random" else "dobrushin-degree"
+                found.append(_geometric(name, Fraction(k), rate, steps, stride))
+            if instance.schedule.updates:
+                found.append(_on_the_graph(dobrushin.Dobrushin(instance, budget, smallest), steps))
     return [envelope for envelope in found if envelope.steps]
 
 
@@ -52,10 +51,10 @@ def _geometric(name: str, first: Fraction, rate: Fraction, steps: list[int], str
     )
 
 
-def _on_the_graph(instance: Instance, steps: list[int], smallest: Fraction) -> Envelope:
-    """As far as a small budget goes."""
-    run, logs = Dobrushin(instance, Budget(Limits(effort=_EFFORT)), smallest), []
-    done, total, before = 0, run.total, run.p
+def _on_the_graph(run: dobrushin.Dobrushin, steps: list[int]) -> Envelope:
+    """As far as the run's budget goes. Blocks may overlap, so their bound falls only when a sweep ends."""
+    instance, logs = run.instance, []
+    updates, done, total, before = instance.schedule.updates or (), 0, run.total, run.p
     with suppress(TooLarge):
         for n in steps:
             for step in range(done, n):
@@ -63,8 +62,11 @@ def _on_the_graph(instance: Instance, steps: list[int], smallest: Fraction) -> E
                     previous = list(run.p)
                     run.sweep()
                     before = previous
-                v = instance.order[step % instance.k]
-                total += run.p[v] - before[v]
+                if not instance.blocks:
+                    (v,) = updates[step % len(updates)]
+                    total += run.p[v] - before[v]
+                elif step + 1 == run.step:
+                    total = run.total
             done = n
             logs.append(log10(total) - math.log10(run.unit))
     if run.step and run.p == before and run.bound >= 1:  # Stuck at 1 or more, it says nothing.

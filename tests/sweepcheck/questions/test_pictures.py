@@ -221,3 +221,25 @@ def test_the_moves_are_the_rules_own():
 
     assert (edges(Chain("K3", 3)), edges(Chain("K3", 3, rule="kempe"))) == ((0, 0), (9, 0))
     assert edges(Chain.from_matrix([[0, 1, 0], ["1/2", 0, "1/2"], [1, 0, 0]])) == (3, 2)
+
+
+@pytest.mark.parametrize("scan", ["sweep", "random", "permutation", "back-and-forth"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"model": "ising:3/2", "lists": {0: [1]}},
+        {"model": "hardcore:1/2"},
+        {"model": "potts:2", "q": 4, "blocks": [(0, 1), (1, 2), (3,)]},
+    ],
+    ids=str,
+)
+def test_dobrushins_envelopes_hold_for_other_models(options, scan):
+    chain = Chain("path:4", scan=scan, **options)
+    tv, over = (
+        chain.tv_curve(steps=16, start="worst"),
+        envelopes(chain.instance, [*range(17)], Fraction(1, 10**9)),
+    )
+    assert len(over) == 1 + chain.instance.schedule.ordered
+    for envelope in over:
+        assert envelope.logs[-1] < envelope.logs[0]
+        assert all(log10(tv[n]) <= x + 1e-9 for n, x in zip(envelope.steps, envelope.logs, strict=True))
