@@ -178,6 +178,7 @@ def _every_epsilon(result: Check, start: Coloring, limits: Limits, exact_only: b
         return replace(result, verdict=witness.verdict, method=witness.method, reason=reason, witness=witness)
     budget = Budget(limits)
     try:
+        budget.require(f"exact work on {k} vertices", operations=100 * k**2)
         for sweeps in (2**i for i in range(1, 64)):
             curve = worst_curve(instance, instance.schedule, range(0, sweeps * k + 1, k), budget)
             w = [point.tv for point in curve[1:]]
