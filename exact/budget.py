@@ -109,7 +109,8 @@ class Budget:
 
     def spend(self, task: str, operations: int) -> None:
         """Book work that is about to be done, and report progress."""
-        self.require(task, operations=operations)
+        if self.spent + operations > self.total:
+            self.require(task, operations=operations)
         self.spent += operations
         if self.limits.progress:
             self.limits.progress(task, self.spent)

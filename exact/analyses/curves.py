@@ -36,7 +36,10 @@ def until(scan: Scan, step: int) -> Scan:
 
 
 def at_start(instance: Instance, x: Coloring, budget: Budget, distance: Distance = "tv") -> Fraction:
-    tv = 1 - instance.weights.of(x) / partition_function(instance.weights, budget)
+    weights = instance.weights
+    tv = 1 - (1 if weights.uniform and weights.scale == 1 else weights.of(x)) / partition_function(
+        weights, budget
+    )
     return tv if distance == "tv" else Fraction(tv > 0)
 
 

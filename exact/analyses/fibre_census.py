@@ -29,10 +29,8 @@ def fibre_census(instance: Instance, site: Site, budget: Budget) -> tuple[Fibres
         counts.update(Counter(tuple(c for v, c in enumerate(x) if v not in site) for x in states).values())
     else:
         layer = space.layer(Shape(space.everything.free - mask(site)), 40, 60)
-        (kinds, masses, _), (pattern, kind, sizes) = (
-            space.census(layer),
-            space.sites.totals(layer.rows, layer.array, site),
-        )
+        (kinds, masses, _), pattern = space.census(layer), np.empty(len(layer), np.int32)
+        kind, sizes = space.sites.totals(layer.rows, layer.array, site, pattern)
         pairs, rows = np.unique(kind[pattern] * len(masses) + kinds, return_counts=True)
         for pair, count in zip(pairs.tolist(), rows.tolist(), strict=True):
             size = sizes[pair // len(masses)]

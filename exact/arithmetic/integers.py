@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -54,29 +55,28 @@ def _limbs(bits: int) -> int:
 
 def _prepare(step: Step) -> tuple[Array, int]:
     """The weights as limbs, and the most bits by which the step lengthens a number."""
-    largest = max(map(sum, step.scaled), default=0)
+    scaled = step.scaled()
+    largest = max(map(sum, scaled), default=0)
     limbs = 1 if largest < 2**64 else _limbs(largest.bit_length())
-    if limbs > 1 and limbs * max(map(len, step.scaled)) >= 2 ** (128 - 2 * BITS):
+    if limbs > 1 and limbs * max(map(len, scaled)) >= 2 ** (128 - 2 * BITS):
         raise TooLarge("a step has too many entries with weights this long.")
-    return to_limbs([n for numerators in step.scaled for n in numerators], limbs), max(
-        largest - 1, 0
-    ).bit_length()
+    return to_limbs([n for numerators in scaled for n in numerators], limbs), max(largest - 1, 0).bit_length()
 
 
 def apply(space: Space, step: Step, x: Integers, buffers: Buffers, anchor: Integers) -> Integers:
-    """The result is in one of the buffers that neither x nor the anchor is in."""
-    if "limbs" not in step.cache:
-        step.cache["limbs"] = _prepare(step)
-    weights, growth = step.cache["limbs"]
-    limbs, rows = _limbs(x.bits + growth), step.rows
-    words, operations = (rows + 1) * limbs, _step_operations(rows, len(step.sources), limbs, weights.shape[1])
-    out = buffers.take(words, x.limbs, anchor.limbs).reshape(-1, limbs)
-    space.book(_TASK, operations, buffers.memory)
-    arrays = step.kinds, step.sources, step.offsets, weights, x.limbs, out
-    if operations < 400_000:
-        top = multiply(*arrays, (0, rows, 0))
+    """A large result is in one of the buffers that neither x nor the anchor is in."""
+    weights, growth = step.cache.get("limbs") or step.cache.setdefault("limbs", _prepare(step))
+    limbs, rows = (x.bits + growth + BITS - 1) // BITS or 1, len(step.kinds)
+    operations = _step_operations(rows, len(step.sources), limbs, weights.shape[1])
+    if operations < 100_000:
+        space.budget.spend(_TASK, operations)
+        out = np.empty((rows + 1, limbs), np.uint64)
+        top = multiply(step.kinds, step.sources, step.offsets, weights, x.limbs, out, (0, rows, 0))
     else:
-        top = max(in_parallel(lambda chunk: multiply(*arrays, chunk), step.chunks, space.threads))
+        out = buffers.take((rows + 1) * limbs, x.limbs, anchor.limbs).reshape(-1, limbs)
+        space.book(_TASK, operations, buffers.memory)
+        work = partial(multiply, step.kinds, step.sources, step.offsets, weights, x.limbs, out)
+        top = max(in_parallel(work, step.chunks, space.threads if operations > 400_000 else 1))
     return Integers(out, x.denominator * step.scale, BITS * (limbs - 1) + top.bit_length())
 
 
@@ -155,15 +155,20 @@ class ExactRun(Run[Integers]):
             for mass in (masses if factors else [1])
         ]
         thresholds = to_limbs(least, limbs + 1)
-        pieces = range(0, len(layer), 2**18)
-        found = in_parallel(
-            lambda r: sum_from(kinds[r : r + 2**18], len(masses), values.limbs[r:], thresholds),
-            pieces,
+        sums, *others = in_parallel(
+            lambda r: sum_from(kinds[r : r + 2**17], len(masses), values.limbs[r:], thresholds),
+            range(0, len(layer), 2**17),
             self.space.threads,
         )
-        mu = sum(sum(map(operator.mul, factors or masses, from_limbs(sums[:, :-1]))) for sums in found)
-        rho = sum(sum(map(operator.mul, masses, sums[:, -1].tolist())) for sums in found)
-        return mu, rho, sum(int(sums[:, -1].sum()) for sums in found)
+        totals, counts = from_limbs(sums[:, :-1]), sums[:, -1].tolist()
+        for sums in others:
+            totals = [*map(operator.add, totals, from_limbs(sums[:, :-1]))]
+            counts = [*map(operator.add, counts, sums[:, -1].tolist())]
+        return (
+            sum(map(operator.mul, factors or masses, totals)),
+            sum(map(operator.mul, masses, counts)),
+            sum(counts),
+        )
 
     def separation(self, n: int, stride: int | None = None) -> Fraction:
         """max_y (1 − μ(y)/ρ(y))."""

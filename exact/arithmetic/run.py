@@ -81,12 +81,11 @@ class Run(ABC, Generic[V]):
         process = self.process
         assert n >= self.cut.step
         for leg in process.legs(self.cut, n, stride or max(min(n - self.cut.step, process.scan.period), 1)):
-            steps = process.steps([*leg.trunk, *leg.branch])
-            for step in steps[: len(leg.trunk)]:
-                self.anchor = self.apply(step, self.anchor)
-            self.cut, values = leg.anchor, self.anchor
-            for step in steps[len(leg.trunk) :]:
+            values, self.cut, trunk = self.anchor, leg.anchor, len(leg.trunk)
+            for i, step in enumerate(process.each_step([*leg.trunk, *leg.branch])):
                 values = self.apply(step, values)
+                self.anchor = values if i < trunk else self.anchor
+                del step  # Before the next is built.
         return values, process.layer(leg.end)
 
 
@@ -126,4 +125,7 @@ def forecast(process: Process, measured: range, *, roughly: bool = False) -> Wor
                 anchor_bits = bits if i <= len(leg.trunk) else anchor_bits
             end_bits, bits, cut = bits, anchor_bits, leg.anchor
         ends.append((space.size(process.shape(leg.end)).rows, end_bits))
-    return Work(process.building_cost(moves), steps, ends, Fraction(last, max(horizon, 1)))
+    longer = Fraction(last, max(horizon, 1))
+    return Work(
+        process.plan_building(moves, [estimate for estimate, _ in steps], longer), steps, ends, longer
+    )

@@ -11,11 +11,14 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any, ClassVar
 
+import numpy as np
+
 from exact.graph import Coloring
 from exact.models.state import State
 from exact.models.weights import Weights
 from exact.spaces.layer import Layer, Site
 from exact.spaces.local import local_step
+from exact.spaces.repeats import with_repeats
 from exact.spaces.sites import Chances, Option
 from exact.spaces.space import Space
 from exact.spaces.step import Step
@@ -94,20 +97,21 @@ class LocalRule(Rule):
     def step(self, space: Space, source: Layer, target: Layer, site: Site) -> Step:
         if space.weights.model.whole:
             return super().step(space, source, target, site)
-        return local_step(
-            space, source, target, site, _chances(self, space.weights.q ** len(site)), not self.forgets
-        )
+        chances = _chances(self, space.weights.q ** len(site))
+        build = partial(local_step, space, site=site, chances=chances, own=not self.forgets)
+        return with_repeats(space, source, target, site, build)
 
     def forecast(self, space: Space, sample: Layer, site: Site) -> tuple[float, int]:
         """From a sample of a step's rows: their mean number of entries, and the bits of its scale."""
         labels = len(space.palette.table)
         if labels ** len(site) > 2**14 or not len(sample):
             return min(labels ** len(site), 1e100), space.weights.q.bit_length() * len(site)
+        rows = sample.rows[:: 1 + len(sample) // 256].copy()
         found = space.sites.options(
-            sample.rows[:: 1 + len(sample) // 256].copy(), sample.array, site, own=not self.forgets
+            rows, sample.array, site, np.empty(len(rows), np.int32), own=not self.forgets
         )
         weights = space.sites.weights(found, _chances(self, space.weights.q ** len(site)))
-        return found.summary[found.pattern, 2].mean(), (math.lcm(*(d for _, d in weights)) - 1).bit_length()
+        return found.entries / len(rows), (math.lcm(*(d for _, d in weights)) - 1).bit_length()
 
 
 @lru_cache

@@ -238,6 +238,19 @@ class Weights:
         """With fewer neighbours than this, v can have some value whatever theirs are."""
         return self._rooms[self.vertex_kind(v)]
 
+    def stuck(self, x: Coloring) -> set[int]:
+        """The vertices that changes of one vertex at a time can never move, because they leave each other no value."""
+        adjacency = self.graph.adjacency
+        waiting = [v for v in range(len(x)) if len(adjacency[v]) + 1 >= self.room(v)]
+        held = set(waiting)
+        while waiting:
+            v = waiting.pop()
+            near = [w for w in adjacency[v] if w in held]
+            if v in held and any(c != x[v] and self.allows(x, v, c, near) for c in self.values):
+                held.remove(v)
+                waiting += near
+        return held
+
     def peeled(self, spare: int, among: Iterable[int]) -> list[int]:
         """Keep removing any of these vertices that has `spare` values left beside its remaining neighbours."""
         degree, left = [len(near) for near in self.graph.adjacency], set(among)

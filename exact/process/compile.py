@@ -34,7 +34,8 @@ class Group:
         if self.reading.scan.updates is None:
             return DrawnProcess(self.reading, self.space, starts, on_functions)
         process = FixedProcess(self.reading, self.space, starts, on_functions, self._routes)
-        self._routes = process.routes
+        process.runs = -(-len(self.starts) // max(len(starts), 1)) or 1
+        self._routes = self._routes if process.routes.stuck else process.routes
         return process
 
     def waves(self) -> list[Sequence[Start]]:
@@ -51,7 +52,8 @@ class Group:
 
     def release(self) -> None:
         """Let go of the space, since the next group needs the memory."""
-        vars(self).pop("space", None)
+        self.space.release()
+        del self.space
 
 
 def groups_of(reading: Reading, starts: Sequence[Start], budget: Budget) -> list[Group]:

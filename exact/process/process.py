@@ -5,7 +5,8 @@ rule's own matrix. Under any other it is the probability of a state, and a step 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -73,6 +74,14 @@ class Process(ABC):
         if new := [move for move in dict.fromkeys(moves) if move not in self._steps]:
             self._steps.update(zip(new, self._build_all(new), strict=True))
         return [self._steps[move] for move in moves]
+
+    def each_step(self, moves: Sequence[Any]) -> Iterable[Step]:
+        """For a run, which needs only one at a time."""
+        return self.steps(moves)
+
+    def plan_building(self, moves: Sequence[Any], made: Sequence[Estimate], longer: Fraction) -> Cost:
+        """Decide how to build these moves for a run that makes these steps, and is so many times `longer`."""
+        return self.building_cost(moves)
 
     def _build_all(self, moves: list[Any]) -> list[Step]:
         return [self.build(move) for move in moves]
@@ -173,7 +182,7 @@ class Process(ABC):
 
     # The step of one site
 
-    def _key(self, source: Shape, site: Site, target: Shape) -> Hashable:
+    def key(self, source: Shape, site: Site, target: Shape) -> Hashable:
         return self.rule, self._transposes, source[:2], site, target[:2]
 
     def site_step(self, before: Vertices, site: Site, after: Vertices) -> Step:
@@ -183,7 +192,7 @@ class Process(ABC):
             return step.transposed() if self._transposes else step
 
         source, target = self.shape(before), self.shape(after)
-        return self.space.keep(self._key(source, site, target), source.seeds, build)
+        return self.space.keep(self.key(source, site, target), source.seeds, build)
 
     def check_rule(self) -> None:
         """Apply the rule at every state and site, so that its first fault shows."""
@@ -203,7 +212,7 @@ class Process(ABC):
 
     def site_estimate(self, before: Vertices, site: Site, after: Vertices) -> Estimate:
         space, source, target = self.space, self.shape(before), self.shape(after)
-        sizes, key = {shape: space.size(shape) for shape in (source, target)}, self._key(source, site, target)
+        sizes, key = {shape: space.size(shape) for shape in (source, target)}, self.key(source, site, target)
         rows, sample = sizes[target].rows, sizes[target].sample
         if isinstance(self.rule, LocalRule):
             width, bits = self.rule.forecast(space, sample, site)
@@ -214,7 +223,9 @@ class Process(ABC):
             width, bits = len(self.palette.table) * 2 / 3, space.weights.q.bit_length()
         entries = rows * int(16 * width + 1) // 16
         parts: dict[Hashable, Cost] = {
-            shape: Cost(size.rows * 2 * size.sample.rows.shape[1], size.operations)
+            shape: Cost(
+                size.rows * size.sample.rows.itemsize * (size.sample.rows.shape[1] + 1), size.operations
+            )
             for shape, size in sizes.items()
             if not space.has(shape[:2], shape.seeds)
         }
@@ -222,4 +233,4 @@ class Process(ABC):
             return Estimate(rows, entries, bits, parts)
         memory, operations = linking_cost(rows, entries)
         parts[key] = Cost(memory, operations + 20 * sizes[source].rows)
-        return Estimate(rows, entries, bits, parts, memory + space.trie_memory(sizes[source].rows))
+        return Estimate(rows, entries, bits, parts, space.trie_memory(sizes[source].rows))

@@ -23,6 +23,8 @@ Move = tuple[Vertices, Site, Vertices]
 
 _OVERHEAD = 1000
 """A step costs as much as this many rows, however few it has."""
+_KNOWN = 0.6
+"""A step that is built already costs this share of one that is not."""
 
 
 class Cut(NamedTuple):
@@ -44,14 +46,23 @@ class Leg(NamedTuple):
 
 
 class Routes:
-    """`updates` repeat for ever. `orbits` is about the size of the full layer, or 0 to keep their order."""
+    """`updates` repeat for ever. `orbits` is about the size of the full layer, or 0 to keep their order.
+
+    The vertices in the bit mask `stuck` keep their values when they are updated.
+    """
 
     def __init__(
-        self, graph: Graph, updates: Sequence[Site], budget: Budget, dropping: bool, orbits: int
+        self,
+        graph: Graph,
+        updates: Sequence[Site],
+        budget: Budget,
+        dropping: bool,
+        orbits: int,
+        stuck: int = 0,
     ) -> None:
         self.graph, self.updates, self.period, self.budget = graph, updates, len(updates), budget
-        self.reorders = orbits > 0
-        masks = {site: (mask(site), mask(graph.boundary(site))) for site in set(updates)}
+        self.reorders, self.stuck = orbits > 0, stuck
+        masks = {site: (mask(site) & ~stuck, mask(graph.boundary(site))) for site in set(updates)}
         self._masks = [masks[site] for site in updates]
         self._dropping = dropping
         orbits = min(orbits, 10**100)
@@ -60,6 +71,7 @@ class Routes:
         )
         # A search costs a few microseconds for each step and each order that it keeps in mind.
         self._width = min(1 + orbits // 50_000, 60, 1 + 10_000 // graph.k**2)
+        self._planned: set[tuple[int, int, int]] = set()
         self._known: dict[tuple[Any, ...], tuple[list[Move], int, int, int]] = {}
 
     def after(self, vertices: Vertices, update: int) -> Vertices:
@@ -111,13 +123,16 @@ class Routes:
                     vertices := self.after(vertices, cut.base + i),
                 )
             )
+        self._planned.update((*move[0], mask(move[1])) for move in moves if self.reorders)
         return moves
 
     def _trunk_length(self, vertices: Vertices, moves: list[Move], stride: int) -> int:
         """Minimise the next leg: `stride` steps about as large as the anchor, and a branch like this one."""
         if not self.reorders:
             return len(moves)
-        sizes = [self._sizes[kept.bit_count()] for kept, _ in (vertices, *(move[2] for move in moves))]
+        # Vertices that are still pinned will not be for long, if nothing is measured soon.
+        ends = [vertices, *(move[2] for move in moves)]
+        sizes = [self._sizes[(kept & ~pinned if stride else kept).bit_count()] for kept, pinned in ends]
         costs, branch = [], 0.0
         for size in reversed(sizes):
             costs.append(stride * size + branch if stride else size)
@@ -158,8 +173,8 @@ class Routes:
                 for i in ready:
                     site, around = masks[i]
                     now, waiting, rest = kept & ~site | around, pinned & ~site, left ^ 1 << i
-                    # A pinned layer is built for few starts, so its rows cost more.
-                    size = sizes[(now & ~waiting).bit_count()] * (1 + waiting.bit_count())
+                    size = sizes[(now & ~waiting).bit_count()]
+                    size *= _KNOWN if (kept, pinned, site) in self._planned else 1
                     if rest not in found or cost + size < found[rest][2]:
                         found[rest] = cost + 3 * size, -rest, cost + size, now, waiting, i, state
             beam = []

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.machine import Array
+from exact.spaces.rows import counts, find_partings
 
 Site = tuple[int, ...]
 
@@ -38,7 +39,7 @@ class Census(NamedTuple):
 
     @staticmethod
     def of(kinds: Array, masses: list[int]) -> "Census":
-        return Census(kinds, masses, sum(map(operator.mul, np.bincount(kinds).tolist(), masses)))
+        return Census(kinds, masses, sum(map(operator.mul, counts(kinds, len(masses)).tolist(), masses)))
 
     def mass(self, row: int) -> int:
         return self.masses[int(self.kinds[row])]
@@ -58,11 +59,16 @@ class Layer:
 
     @property
     def memory(self) -> int:
-        return self.rows.nbytes
+        return self.rows.nbytes + len(self.rows) * self.rows.itemsize
 
     @cached_property
     def array(self) -> Array:
         return np.array(self.vertices, np.int64)
+
+    @cached_property
+    def partings(self) -> Array:
+        """The first column in which each row differs from the one before."""
+        return find_partings(self.rows, len(self.vertices))
 
     @cached_property
     def column(self) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """Building a rule's step on orbits."""
 
 from collections.abc import Callable
+from itertools import accumulate
 
 import numpy as np
 
@@ -10,13 +11,15 @@ from exact.spaces.layer import Layer, Site
 from exact.spaces.options import link
 from exact.spaces.palette import PLACE, POOL
 from exact.spaces.rows import distinct
-from exact.spaces.sites import Chances
+from exact.spaces.sites import Chances, Options
 from exact.spaces.space import Space
-from exact.spaces.step import CHUNK, Step, reduced, stack
+from exact.spaces.step import CHUNK, Ratios, Step, reduced, stack
+
+_TASK = "linking the states"
 
 
 def linking_cost(rows: int, entries: int) -> Cost:
-    return Cost(4 * (rows + entries), 40_000 + 25 * rows + 3 * entries)
+    return Cost(4 * (rows + entries), 40_000 + 20 * rows + 2 * entries)
 
 
 def local_step(
@@ -30,22 +33,47 @@ def local_step(
     read = [v for v in site if v in source.column]
     trie, occurs = space.trie(source, shared + read)
     columns, ordered, sites = target.at(shared), [v for v in site if v not in read] + read, space.sites
-    labels, held = space.palette.table, [trie.nbytes]
-
-    def part(rows: Array) -> Step:
-        found = sites.options(rows, target.array, ordered, occurs if read else None, own)
-        weights = sites.weights(found, chances)
-        memory, operations = linking_cost(len(rows), len(rows) * max([len(w[0]) for w in weights], default=0))
-        space.book("linking the states", operations + 30 * len(found.chosen), 2 * (sum(held) + memory))
-        step = Step(
-            *link(trie, labels, rows, columns, len(read), *found[:3], len(source)), weights, len(source)
-        )
-        held.append(step.memory)
-        return step
-
+    labels, kinds = space.palette.table, space.arena.empty(len(target))
     # A block has many options, so its chunks are shorter.
     size = max(min(CHUNK, 2**22 // len(labels) ** min(len(site), 30)), 1)
-    return stack(in_parallel(part, target.chunks(size), space.threads), len(source))
+    chunks = [slice(r, r + size) for r in range(0, len(target), size)]
+    numbers: dict[Ratios, int] = {}
+
+    def look(chunk: slice) -> tuple[Options, list[Ratios]]:
+        found = sites.options(
+            target.rows[chunk], target.array, ordered, kinds[chunk], occurs if read else None, own
+        )
+        space.budget.spend(
+            _TASK, linking_cost(len(kinds[chunk]), found.entries).operations + 40 * len(found.chosen)
+        )
+        return found, sites.weights(found, chances)
+
+    parts = in_parallel(look, chunks, space.threads)
+    *firsts, entries = accumulate([found.entries for found, _ in parts], initial=0)
+    for found, weights in parts:
+        renumbered = [numbers.setdefault(own, len(numbers)) for own in weights]
+        if renumbered != list(range(len(weights))):
+            found.summary[:, 0] = np.array(renumbered)[found.summary[:, 0]]
+    scratch = trie.nbytes + sum([found.summary.nbytes + found.chosen.nbytes for found, _ in parts])
+    space.book(_TASK, 0, scratch + 4 * (len(target) + entries))
+    sources = space.arena.empty(entries)
+
+    def write(i: int) -> None:
+        (found, _), chunk = parts[i], chunks[i]
+        link(
+            trie,
+            labels,
+            target.rows[chunk],
+            columns,
+            len(read),
+            *found[1:3],
+            len(source),
+            kinds[chunk],
+            sources[firsts[i] :],
+        )
+
+    in_parallel(write, range(len(chunks)), space.threads)
+    return Step(kinds, sources, list(numbers), len(source))
 
 
 def step_by_label(space: Space, layer: Layer, move: Callable[[Array, Array], Array]) -> Step:
@@ -63,7 +91,7 @@ def step_by_label(space: Space, layer: Layer, move: Callable[[Array, Array], Arr
         ]
         which, labels = np.nonzero((place <= used)[kinds])
         space.book(
-            "linking the states",
+            _TASK,
             50_000 + len(which) * (40 + 5 * k + 2 * len(space.graph.edges)),
             2 * sum(held),
         )

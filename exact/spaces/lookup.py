@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from exact.machine import Array, inlined, kernel, u
-from exact.spaces.palette import PLACE, POOL
+from exact.spaces.palette import PLACE, POOL, Palette
 
 LABEL, OPENED, NODE = range(3)
 """What a path holds at each level: its label, whether that was new, and the node above it. Node 0 is a dead end."""
@@ -84,15 +84,18 @@ def follow(trie: Array, labels: Array, path: Any, rows: Array, r: Any, columns: 
     return levels[len(columns), NODE]
 
 
-@inlined
-def _insert(trie: Array, nodes: Any, labels: Array, path: Any, rows: Array, r: Any, columns: Array) -> Any:
+@kernel
+def _fill(
+    trie: Array, nodes: int, labels: Array, rows: Array, r: int, columns: Array, occurs: Array
+) -> tuple[int, int]:
     """Add rows from r on while there is room. Returns the next row and the number of nodes."""
-    levels, last = path[0], len(columns) - 1
+    path, last = new_path(labels, len(columns)), len(columns) - 1
+    levels = path[0]
     while r < len(rows) and nodes + last <= len(trie):
         for t in range(_parting(labels, path, rows, r, columns), last + 1):
             node, name = u(levels[u(t), NODE]), u(take(labels, path, t, rows[u(r), u(columns[u(t)])]))
             if t == last:
-                trie[node, name] = r + 1
+                trie[node, name], occurs[name] = r + 1, True
             elif not trie[node, name]:
                 trie[node, name] = nodes
                 for i in range(trie.shape[1]):
@@ -100,34 +103,26 @@ def _insert(trie: Array, nodes: Any, labels: Array, path: Any, rows: Array, r: A
                 nodes += 1
             levels[u(t + 1), NODE] = trie[node, name]
         r += 1
+    for label in range(len(labels)):
+        occurs[label - labels[label, PLACE]] |= occurs[label]
+    for label in range(len(labels)):
+        occurs[label] = occurs[label - labels[label, PLACE]]
     return r, nodes
 
 
-@kernel
-def build_trie(labels: Array, rows: Array, columns: Array) -> tuple[Array, Array]:
+def build_trie(palette: Palette, rows: Array, columns: Array) -> tuple[Array, Array]:
     """The trie, and which labels occur in the last of the columns, counting all of a pool if one does."""
-    span, occurs = 1, np.zeros(len(labels), np.bool_)
-    for label in range(len(labels)):
-        if labels[label, PLACE] < len(columns):
-            span = label + 1
-    trie = np.empty((len(rows) // 2 + len(columns) + 64, span), np.int32)
-    for i in range(span):
-        trie[0, i] = trie[1, i] = 0
-    path, r, nodes = new_path(labels, len(columns)), 0, 2
+    trie = np.empty((len(rows) // 2 + len(columns) + 64, palette.span(len(columns))), np.int32)
+    trie[:2], occurs, r, nodes = 0, np.zeros(len(palette.table), bool), 0, 2
     while len(columns):
-        r, nodes = _insert(trie, nodes, labels, path, rows, r, columns)
+        r, nodes = _fill(trie, nodes, palette.table, rows, r, columns, occurs)
         if r == len(rows):
             break
-        larger = np.empty((2 * nodes + len(columns), span), np.int32)
-        for node in range(nodes):
-            for i in range(span):
-                larger[node, i] = trie[node, i]
-        trie = larger
-    for r in range(len(rows) if len(columns) else 0):
-        label = rows[r, columns[-1]]
-        occurs[label - labels[label, PLACE]] = True
-    for label in range(len(labels)):
-        occurs[label] = occurs[label - labels[label, PLACE]]
+        trie, old = (
+            np.empty((nodes * len(rows) // r * 5 // 4 + len(columns) + 64, trie.shape[1]), np.int32),
+            trie,
+        )
+        trie[:nodes] = old[:nodes]
     return trie[:nodes], occurs
 
 

@@ -20,18 +20,27 @@ vertex of the site is first to take or −1, and then the power of each factor i
 
 @inlined
 def add_powers(
-    tables: Any, labels: Array, rows: Array, r: Any, vertices: Array, since: Any, column: Array, powers: Array
+    tables: Any,
+    labels: Array,
+    rows: Array,
+    r: Any,
+    vertices: Array,
+    c: Any,
+    column: Array,
+    powers: Array,
+    i: Any,
+    shift: Any,
 ) -> None:
-    """Count the factors of the vertices from column `since` on, and of their edges to earlier columns."""
+    """Count the factors of a column's vertex, and of its edges to earlier columns, in row i of `powers`."""
     first, near, single, pair, _ = tables
-    for c in range(since, len(vertices)):
-        v, label = u(vertices[c]), rows[u(r), u(c)]
-        powers[u(single[v, u(labels[u(label), GROUP])])] += 1
-        for e in range(first[v], first[v + u(1)]):
-            other = column[u(near[u(e), 0])]
-            if 0 <= other < c:
-                powers[u(edge_factor(pair, labels, near[u(e), 1], label, rows[u(r), u(other)]))] += 1
-    powers[1] = 0
+    v, label = u(vertices[u(c)]), rows[u(r), u(c)]
+    powers[u(i), u(shift + single[v, u(labels[u(label), GROUP])])] += 1
+    for e in range(first[v], first[v + u(1)]):
+        other = column[u(near[u(e), 0])]
+        if 0 <= other < c:
+            powers[
+                u(i), u(shift + edge_factor(pair, labels, near[u(e), 1], label, rows[u(r), u(other)]))
+            ] += 1
 
 
 @kernel
@@ -45,9 +54,11 @@ def site_options(
     site: Array,
     read: Array,
     own: bool,
+    pattern: Array,
 ) -> Any:
-    """Returns each row's pattern, each pattern's kind, first option and number of options that are read, each option's
-    labels, the descriptions, and each kind's descriptions by number, padded with −1.
+    """Fills in each row's `pattern`. Returns how many options are read in all; each pattern's kind, first option and
+    number of options that are read; each option's labels; the descriptions; and each kind's descriptions by number,
+    padded with −1.
 
     `read` tells which labels at the site's last vertex are worth reading. `own` asks which option is present.
     """
@@ -74,13 +85,13 @@ def site_options(
     for pool in range(pools):
         places[count], count = len(vertices) + pool, count + 1
     around = around[: border + size]
-    pattern, examples = distinct(rows, places[:count])
-    seeds = np.zeros((len(examples), count + size), np.int16)
+    numbers, examples = distinct(rows, places[:count])
+    seeds = np.zeros((len(examples), count + size), rows.dtype)
     for p in range(len(examples)):
         for c in range(count):
             seeds[p, c + size * (c >= border)] = rows[examples[p], places[c]]
     grown, origin, _, _, _ = grow(
-        tables, labels, pools, seeds.copy(), around, border, np.int64(2**62), np.int64(1)
+        tables, labels, pools, seeds.copy(), around, border, border + size, np.int64(2**62), np.int64(1)
     )
 
     columns_of(around, local)
@@ -99,7 +110,8 @@ def site_options(
             for earlier in range(j):
                 new &= grown[i, border + earlier] != label
             described[i, OPENED + j] = label if new else -1
-        add_powers(tables, labels, grown, i, around, border, local, described[i, OPENED + size :])
+            add_powers(tables, labels, grown, i, around, border + j, local, described, i, OPENED + size)
+        described[i, OPENED + size + 1] = 0  # The power of 1 does not matter.
     number, firsts = distinct(described, np.arange(described.shape[1]))
 
     # Sorting each pattern's options by description makes the kinds few.
@@ -124,7 +136,11 @@ def site_options(
     kind, kinds = distinct(lists, np.arange(widest))
     for p in range(len(seeds)):
         summary[p, 0] = kind[p]
-    return pattern, summary, chosen, pick(described, firsts), pick(lists, kinds)
+    entries = 0
+    for r in range(len(rows)):
+        pattern[r] = numbers[r]
+        entries += summary[u(numbers[r]), 2]
+    return entries, summary, chosen, pick(described, firsts), pick(lists, kinds)
 
 
 @kernel
@@ -143,24 +159,21 @@ def link(
     rows: Array,
     columns: Array,
     depth: int,
-    pattern: Array,
     summary: Array,
     chosen: Array,
     none: int,
-) -> tuple[Array, Array]:
-    """Each row's kind, and the source row of each of its options that is read, or `none`.
+    kinds: Array,
+    sources: Array,
+) -> None:
+    """Turn each row's pattern in `kinds` into its kind, and write the source row of each option that is read, or `none`.
 
     The trie's levels are these columns of `rows`, and then the last `depth` vertices of the site.
     """
-    total = 0
-    for r in range(len(rows)):
-        total += summary[u(pattern[r]), 2]
-    kind, sources = np.empty(len(rows), np.int32), np.empty(total, np.int32)
     path, above, last, entry = new_path(labels, len(columns) + depth), len(columns), chosen.shape[1] - 1, 0
     levels = path[0]
     for r in range(len(rows)):
-        p, top = u(pattern[r]), follow(trie, labels, path, rows, r, columns)
-        kind[r] = summary[p, 0]
+        p, top = u(kinds[r]), follow(trie, labels, path, rows, r, columns)
+        kinds[r] = summary[p, 0]
         for i in range(summary[p, 1], summary[p, 1] + summary[p, 2]):
             node = top
             if depth > 1:
@@ -173,27 +186,3 @@ def link(
                 back_to(labels, path, above, above + depth - 1)
             sources[u(entry)] = node - 1 if node else none
             entry += 1
-    return kind, sources
-
-
-@kernel
-def count_powers(
-    tables: Any, labels: Array, rows: Array, vertices: Array, weighted: bool, extra: Array, factors: int
-) -> Any:
-    """Number the rows by the powers of the factors in their weight, and by what they take from the pools.
-
-    `extra` gives further factors, a list for each row. Returns each row's number, and each number's powers and counts.
-    """
-    column, pools = np.empty(len(tables[0]) - 1, np.int64), rows.shape[1] - len(vertices)
-    columns_of(vertices, column)
-    keys = np.zeros((len(rows), factors + pools), np.int32)
-    for r in range(len(rows)):
-        if weighted:
-            add_powers(tables, labels, rows, r, vertices, 0, column, keys[r])
-        for i in range(len(extra)):
-            keys[r, u(extra[i, r])] += 1
-        keys[r, 1] = 0
-        for pool in range(pools):
-            keys[r, u(factors + pool)] = rows[r, u(len(vertices) + pool)]
-    number, firsts = distinct(keys, np.arange(keys.shape[1]))
-    return number, pick(keys, firsts)

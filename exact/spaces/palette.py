@@ -59,6 +59,12 @@ class Palette:
             self.pool_sizes += [size - n] * (size > n)
         self._table, self.table = table, np.array(table, np.int32)
         self.pools = len(self.pool_sizes)
+        self.dtype = np.int8 if max(len(table), most) < 2**7 - 1 else np.int16
+        """Of a row. It holds any label, and the number of any column."""
+
+    def span(self, columns: int) -> int:
+        """A row of so many columns takes only labels below this."""
+        return len(self._table) - max(self._table[-1][PLACE] + 1 - max(columns, 1), 0)
 
     def labels(self, x: Sequence[int], names: Iterable[int] = ()) -> list[int]:
         """The labels of some values. The `names` get the first labels of their groups."""

@@ -76,9 +76,17 @@ def _copy(source: Array, r: Any, target: Array, s: Any) -> None:
 
 @kernel
 def grow(
-    tables: Any, labels: Array, pools: int, rows: Array, vertices: Array, given: int, most: Any, sample: Any
+    tables: Any,
+    labels: Array,
+    pools: int,
+    rows: Array,
+    vertices: Array,
+    given: int,
+    stop: int,
+    most: Any,
+    sample: Any,
 ) -> tuple[Array, Array, float, float, float]:
-    """Fill in the columns from `given` on, in every way, one vertex at a time. This overwrites `rows`.
+    """Fill in the columns from `given` up to `stop` in every way, one vertex at a time. This overwrites `rows`.
 
     A row is dropped once it leaves no value for some vertex that has no column. If there come to be more than `most`
     rows, only a `sample` is kept. Returns the rows, the row that each came from, how many rows each stands for, and
@@ -94,7 +102,7 @@ def grow(
     zero, named, watched = np.int64(0), 0, np.empty(len(crowded), np.int64)
     for label in range(len(labels)):
         named += labels[label, POOL] < 0
-    for c in range(given, len(vertices)):
+    for c in range(given, stop):
         v, room = vertices[c], len(rows) * (named + pools)
         for pool in range(pools):
             for r in range(len(rows)):
@@ -117,7 +125,7 @@ def grow(
         if weight > 1e40:  # That is enough to know.
             return rows[:1], origin[:1], weight * count, peak, made
         # Where no row has two children, as at a pinned vertex, nothing needs copying.
-        longer = rows if same else np.empty((count, rows.shape[1]), np.int16)
+        longer = rows if same else np.empty((count, rows.shape[1]), rows.dtype)
         now = origin if same else np.empty(count, np.int32)
         _tell_neighbors(tables, seen, v, c)
         kept, watching = 0, 0
@@ -137,6 +145,32 @@ def grow(
             kept += alive
         rows, origin = longer[:kept], now[:kept]
     return rows, origin, weight, peak, made
+
+
+@inlined
+def parting_at(rows: Array, r: Any, since: Any, columns: Any) -> Any:
+    """The first of these columns in which a row differs from the one before."""
+    c = np.int64(since)
+    while r and c < columns and rows[u(r), u(c)] == rows[u(r - 1), u(c)]:
+        c += 1
+    return c
+
+
+@kernel
+def find_partings(rows: Array, columns: int) -> Array:
+    partings = np.empty(len(rows), rows.dtype)
+    for r in range(len(rows)):
+        partings[r] = parting_at(rows, r, 0, columns)
+    return partings
+
+
+@kernel
+def counts(kinds: Array, size: int) -> Array:
+    """Like numpy's bincount, without a copy in wider integers."""
+    found = np.zeros(size, np.int64)
+    for kind in kinds:
+        found[u(kind)] += 1
+    return found
 
 
 @kernel

@@ -28,7 +28,7 @@ Chances = Callable[[Sequence[Option]], tuple[Sequence[int], int]]
 class Options(NamedTuple):
     """What `site_options` returns."""
 
-    pattern: Array
+    entries: int
     summary: Array
     chosen: Array
     descriptions: Array
@@ -51,12 +51,16 @@ class Sites:
         return Sites(self.tables, [min(factor, 1) for factor in self.factors], self.palette)
 
     def options(
-        self, rows: Array, vertices: Array, site: Sequence[int], read: Array | None = None, own: bool = False
+        self,
+        rows: Array,
+        vertices: Array,
+        site: Sequence[int],
+        pattern: Array,
+        read: Array | None = None,
+        own: bool = False,
     ) -> Options:
-        read = self._every_label if read is None else read
-        return Options(
-            *site_options(*self.model, len(self.factors), rows, vertices, np.array(site, np.int64), read, own)
-        )
+        read, at = self._every_label if read is None else read, np.array(site, np.int64)
+        return Options(*site_options(*self.model, len(self.factors), rows, vertices, at, read, own, pattern))
 
     def _kinds(self, found: Options) -> list[tuple[tuple[Option, bool], ...]]:
         """Each kind's options, and whether each is read."""
@@ -70,11 +74,13 @@ class Sites:
             described.append(self._options[row])
         return [tuple([described[i] for i in kind if i >= 0]) for kind in found.kinds.tolist()]
 
-    def totals(self, rows: Array, vertices: Array, site: Sequence[int]) -> tuple[Array, Array, list[int]]:
-        """Each row's pattern, each pattern's kind, and each kind's total weight."""
-        found = self.options(rows, vertices, site)
+    def totals(
+        self, rows: Array, vertices: Array, site: Sequence[int], pattern: Array
+    ) -> tuple[Array, list[int]]:
+        """Fills in each row's pattern, and returns each pattern's kind and each kind's total weight."""
+        found = self.options(rows, vertices, site, pattern)
         totals = [sum([option.weight * option.count for option, _ in kind]) for kind in self._kinds(found)]
-        return found.pattern, found.summary[:, 0], totals
+        return found.summary[:, 0], totals
 
     def weights(self, found: Options, chances: Chances) -> list[Ratios]:
         """For each kind, the chances of the options that are read."""

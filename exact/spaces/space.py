@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -15,30 +15,21 @@ from exact.graph import Coloring
 from exact.machine import Array, in_parallel, thread_count
 from exact.models.weights import Weights
 from exact.spaces import lookup
+from exact.spaces.arena import Arena
+from exact.spaces.census import weigh
 from exact.spaces.layer import Census, Layer, Shape, mask
-from exact.spaces.options import count_powers
+from exact.spaces.listing import Lister, Size
 from exact.spaces.palette import Named, Names, Palette, naming
-from exact.spaces.rows import grow
 from exact.spaces.sites import Sites
-from exact.spaces.step import CHUNK, Step
-from exact.spaces.tables import listing_order, tabulate
+from exact.spaces.step import CHUNK, Ratios, Step
+from exact.spaces.tables import tabulate
 
 Built = TypeVar("Built", Layer, Step)
 
 MAX_ROWS = 2**31 - 2
-_BUILT_UNASKED = 2**16
-"""A layer of more rows than this is estimated from a sample before it is built."""
-_SAMPLE = 2**10
+_ESTIMATED = 100_000
+"""A layer that may have more rows than this is estimated from a sample before it is listed."""
 _TASK = "listing the states"
-
-
-class Size(NamedTuple):
-    """An estimate for a layer: its rows, the memory and the work to list them, and a sample of them."""
-
-    rows: int
-    memory: int
-    operations: int
-    sample: Layer
 
 
 class Space:
@@ -52,7 +43,8 @@ class Space:
         self.palette = Palette(weights, named, graph.k + widest)
         self.tables, factors = tabulate(weights)
         self.sites = Sites(self.tables, factors, self.palette)
-        self.order, self.everything = listing_order(graph), Shape((1 << graph.k) - 1)
+        self.arena, self.everything = Arena(), Shape((1 << graph.k) - 1)
+        self._lister = Lister(graph, self.sites, self.arena)
         self.threads, self.memory = thread_count(budget.limits), 0
         self._kept: dict[Hashable, tuple[Hashable, Any]] = {}
         self._sizes: dict[Shape, Size] = {}
@@ -61,11 +53,16 @@ class Space:
     def shared(weights: Weights, named: Named, budget: Budget, widest: int = 1) -> "Space":
         """A question that comes back to a small space, as with another order, finds what it has built there."""
         spaces = budget.kept
-        for key in [key for key, space in spaces.items() if space.memory > budget.memory // 500]:
-            del spaces[key]
+        for space in list(spaces.values()):
+            space.release()
         if (key := (weights, named, widest)) not in spaces:
             spaces[key] = Space(weights, named, budget, widest)
         return spaces[key]  # type: ignore[no-any-return]
+
+    def release(self) -> None:
+        """Stop sharing the space if it has grown large, so that its memory goes with its last user."""
+        if self.memory > min(self.budget.memory // 50, 2**24):
+            self.budget.kept.pop((self.weights, self.palette.named, self.widest), None)
 
     def keep(self, key: Hashable, version: Hashable, build: Callable[[], Built]) -> Built:
         """Build something once. A new version replaces the old, so that work for past starts does not pile up."""
@@ -76,43 +73,34 @@ class Space:
             self._kept[key], self.memory = (version, built), self.memory + built.memory - freed
         return built  # type: ignore[no-any-return]
 
+    def forget(self, key: Hashable) -> None:
+        if key in self._kept:
+            self.memory -= self._kept.pop(key)[1].memory
+
+    def blank_step(self, rows: int, entries: int, weights: list[Ratios], columns: int) -> Step:
+        """One whose kinds and sources are about to be copied in."""
+        self.book("linking the states", 60_000 + 2 * rows + entries, 4 * (rows + entries))
+        return Step(self.arena.empty(rows), self.arena.empty(entries), weights, columns)
+
     def has(self, key: Hashable, version: Hashable) -> bool:
         return self._kept.get(key, (None,))[0] == version
 
     def book(self, task: str, operations: int, memory: int = 0) -> None:
         """Book work that needs this much memory beside what is kept."""
-        self.budget.require(task, memory=self.memory + memory)
+        if self.memory + memory > self.budget.memory:
+            self.budget.require(task, memory=self.memory + memory)
         self.budget.spend(task, operations)
 
-    def _grow(self, shape: Shape, most: int, sample: int) -> tuple[Size, bool]:
-        """Also tells whether the sample is the whole layer."""
-        palette, given = self.palette, len(shape.pinned)
-        vertices = [*shape.pinned, *(v for v in self.order if shape.free >> v & 1)]
-        blank = (0,) * (len(vertices) - given)
-        seeds = [row[:given] + blank + row[given:] for row in shape.seeds] or [blank + (0,) * palette.pools]
-        layer = Layer(shape, vertices, np.array(seeds, np.int16))
-        sample = min(sample, 16 + 2**17 // self.graph.k)
-        most = min(max(most, sample), 2**62)
-        layer.rows, _, weight, peak, made = grow(
-            *self.sites.model, layer.rows, layer.array, given, most, sample
-        )
-        width = layer.rows.shape[1]
-        rows, peak, made = (int(min(n, 1e300)) for n in (len(layer) * weight, peak, made))
-        return Size(
-            rows, peak * (2 * width + 10), 20_000 + 200 * self.graph.k + made * (12 + width // 4), layer
-        ), weight == 1
-
     def size(self, shape: Shape) -> Size:
-        """From a fixed sample, so the same on every machine."""
         if shape not in self._sizes:
-            self.budget.spend(_TASK, 20_000 + 20 * self.graph.k * _SAMPLE)
-            self._sizes[shape] = self._grow(shape, 0, _SAMPLE)[0]
+            self.budget.spend(_TASK, 20_000 * self.graph.k)
+            self._sizes[shape] = self._lister.size(shape)
         return self._sizes[shape]
 
     @cached_property
     def orbits(self) -> int:
         """Very roughly, the rows of the layer that has every vertex."""
-        size, _ = self._grow(self.everything, 0, 48)
+        size = self._lister.size(self.everything, 48)
         return size.rows or size.operations // (20 * self.graph.k)  # The sample may have died out.
 
     def task(self, rows: int) -> str:
@@ -137,24 +125,24 @@ class Space:
         return self.keep(shape[:2], shape.seeds, lambda: self._list(shape, memory_each, operations_each))
 
     def _list(self, shape: Shape, memory_each: int, operations_each: int) -> Layer:
-        width = 2 * (shape.free.bit_count() + len(shape.pinned)) + 10
-        most = min(_BUILT_UNASKED, 2**22 // width, self.budget.memory // (width * len(self.palette.table)))
-        if (size := self._sizes.get(shape)) is None or size.rows < most:
-            size, whole = self._grow(shape, most, _SAMPLE)
-        else:
-            whole = False
-        self.require(size, memory_each, operations_each)
-        while not whole:
-            most = max(2 * most, 2 * size.memory // width)
-            size, whole = self._grow(shape, most, _SAMPLE)
+        expected = int(min(self.orbits, 10**100) ** (shape.free.bit_count() / self.graph.k)) * (
+            len(shape.seeds) or 1
+        )
+        if expected > _ESTIMATED:
+            self.require(size := self.size(shape), memory_each, operations_each)
+            expected = max(size.rows, 1)
+
+        def book(size: Size, listed: bool) -> None:
             self.require(size, memory_each, operations_each)
-            self.budget.spend(_TASK, 0 if whole else most * self.graph.k)
-        self.budget.spend(_TASK, size.operations)
-        layer = size.sample
+            self.budget.spend(_TASK, size.operations if listed else size.operations // 8)
+
+        layer = self._lister.layer(shape, expected, book)
         if self.weights.model.whole or (self.widest > 1 and self.tables.crowded.any()):
             # The kernel cannot see that a whole state, or every way to fill in a block, has no weight.
             kinds, masses, _ = self.census(layer, self.weights.counted)
-            layer.rows = layer.rows[np.array([mass > 0 for mass in masses], bool)[kinds]]
+            layer = Layer(
+                shape, layer.vertices, layer.rows[np.array([mass > 0 for mass in masses], bool)[kinds]]
+            )
         return layer
 
     def census(self, layer: Layer, weights: Weights | None = None) -> Census:
@@ -167,32 +155,9 @@ class Space:
             return layer.census
         sites = self.sites if weights is self.weights else self.sites.counting()
         left_out = [*self.graph.components(v for v in range(self.graph.k) if v not in layer.column)]
-        each = 10 + 20 * len(left_out) + (0 if weights.uniform else 2 * len(self.graph.edges))
+        each = 10 + 20 * len(left_out) + (0 if weights.uniform else 20)
         self.book("weighing the states", 30_000 * (1 + len(left_out)) + each * len(layer), 8 * len(layer))
-        numbers: dict[int, int] = {}
-
-        def weigh(rows: Array) -> tuple[Array, list[int]]:
-            extra = np.empty((len(left_out), len(rows)), np.int32)
-            values, places = list(sites.factors), {1: 1}
-            for site, row in zip(left_out, extra, strict=True):
-                pattern, kinds, totals = sites.totals(rows, layer.array, site)
-                for total in totals:
-                    if total not in places:
-                        places[total] = len(values)
-                        values.append(total)
-                np.take(np.array([places[total] for total in totals], np.int32)[kinds], pattern, out=row)
-            kinds, keys = count_powers(
-                *sites.model[:2], rows, layer.array, not weights.uniform, extra, len(values)
-            )
-            return kinds, [
-                math.prod(map(pow, values, key)) * self.palette.orbit_size(key) for key in keys.tolist()
-            ]
-
-        parts = [
-            np.array([numbers.setdefault(mass, len(numbers)) for mass in masses], np.int32)[kinds]
-            for kinds, masses in in_parallel(weigh, layer.chunks(2 * CHUNK), self.threads)
-        ]
-        census = Census.of(np.concatenate(parts), list(numbers))
+        census = weigh(sites, layer, left_out, self.threads)
         return self._with_whole(layer, census, weights) if weights.model.whole else census
 
     def _with_whole(self, layer: Layer, census: Census, weights: Weights) -> Census:
@@ -234,7 +199,9 @@ class Space:
         columns = [c for c, v in enumerate(among) if v in layer.column]
         trie, _ = self.trie(layer, (among[c] for c in columns))
         labels, at = self.palette.table, np.array(columns, np.int64)
-        return lambda rows: lookup.find(trie, labels, rows.astype(np.int16, order="C", copy=False), at)
+        return lambda rows: lookup.find(
+            trie, labels, rows.astype(self.palette.dtype, order="C", copy=False), at
+        )
 
     def trie(self, layer: Layer, levels: Iterable[int]) -> tuple[Array, Array]:
         self.book(
@@ -242,7 +209,7 @@ class Space:
             10_000 + len(layer) * (15 + len(layer.vertices) // 2),
             self.trie_memory(len(layer)),
         )
-        return lookup.build_trie(self.palette.table, layer.rows, layer.at(levels))
+        return lookup.build_trie(self.palette, layer.rows, layer.at(levels))
 
     def trie_memory(self, rows: int) -> int:
         return rows * 24

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from exact.machine import Array
+from exact.machine import Array, kernel, u
 
 Ratios = tuple[tuple[int, ...], int]
 """Some numerators, and their denominator."""
@@ -52,30 +52,27 @@ class Step:
     def memory(self) -> int:
         return self.kinds.nbytes + self.sources.nbytes
 
-    @cached_property
-    def scale(self) -> int:
+    def __post_init__(self) -> None:
+        self.scale = math.lcm(*[denominator for _, denominator in self.weights])
         """The common denominator."""
-        return math.lcm(*(denominator for _, denominator in self.weights))
+        self.offsets = np.array([0, *accumulate([len(numerators) for numerators, _ in self.weights])])
+        """Where each kind's weights begin when all are laid end to end."""
 
-    @cached_property
     def scaled(self) -> list[list[int]]:
         """Each kind's weights, times the scale."""
-        scale = self.scale
-        return [[n * (scale // denominator) for n in numerators] for numerators, denominator in self.weights]
-
-    @cached_property
-    def offsets(self) -> Array:
-        """Where each kind's weights begin when all are laid end to end."""
-        return np.array([0, *accumulate(len(numerators) for numerators, _ in self.weights)])
+        factors = [self.scale // denominator for _, denominator in self.weights]
+        return [
+            [n * factor for n in numerators]
+            for (numerators, _), factor in zip(self.weights, factors, strict=True)
+        ]
 
     @cached_property
     def chunks(self) -> list[tuple[int, int, int]]:
         """The first row of each chunk, the row after its last, and its first entry."""
         if self.rows <= CHUNK:
             return [(0, self.rows, 0)]
-        firsts, widths = range(0, self.rows, CHUNK), np.diff(self.offsets)
-        entries = accumulate((int(widths[self.kinds[r : r + CHUNK]].sum()) for r in firsts), initial=0)
-        return [(r, min(r + CHUNK, self.rows), entry) for r, entry in zip(firsts, entries, strict=False)]
+        firsts, entries = range(0, self.rows, CHUNK), _entries_before(self.kinds, self.offsets).tolist()
+        return [(r, min(r + CHUNK, self.rows), entry) for r, entry in zip(firsts, entries, strict=True)]
 
     def entries(self) -> tuple[Array, Array]:
         """For each entry of `sources`, its row and the place of its weight among all the weights."""
@@ -98,7 +95,7 @@ class Step:
     def transposed(self) -> "Step":
         rows, places = self.entries()
         order = np.argsort(self.sources, kind="stable")
-        scaled = np.array([n for numerators in self.scaled for n in numerators], object)[
+        scaled = np.array([n for numerators in self.scaled() for n in numerators], object)[
             places[order]
         ].tolist()
         ends = accumulate(np.bincount(self.sources, minlength=self.columns).tolist(), initial=0)
@@ -116,6 +113,17 @@ class Step:
             kinds.append(numbers.setdefault(ratios([*row.values()]), len(numbers)))
             sources += row
         return Step(np.array(kinds, np.int32), np.array(sources, np.int32), list(numbers), columns)
+
+
+@kernel
+def _entries_before(kinds: Array, offsets: Array) -> Array:
+    """Each chunk."""
+    entries, total = np.empty((len(kinds) + CHUNK - 1) // CHUNK, np.int64), 0
+    for i in range(len(entries)):
+        entries[i] = total
+        for kind in kinds[i * CHUNK : (i + 1) * CHUNK]:
+            total += offsets[u(kind + 1)] - offsets[u(kind)]
+    return entries
 
 
 def mean(sources: Array, columns: int) -> Step:

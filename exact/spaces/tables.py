@@ -48,10 +48,11 @@ def tabulate(weights: Weights) -> tuple[Tables, list[int]]:
 def listing_order(graph: Graph) -> list[int]:
     """The order in which rows are filled in: next comes the vertex with most neighbours before it.
 
-    That keeps dead ends rare, whatever the sweep. Among equals it is the one met last.
+    That keeps dead ends rare, whatever the sweep. Among equals it is the one met last. It begins at the last
+    vertex, since the largest layers come at the end of a sweep, and steps in the first columns are cheapest to build.
     """
     seen, order, clock = [0] * graph.k, dict[int, None](), itertools.count()
-    for root in sorted(range(graph.k), key=lambda v: -len(graph.adjacency[v])):
+    for root in reversed(range(graph.k)):
         heap = [(0, 0, root)]
         while heap:
             if (v := heapq.heappop(heap)[2]) not in order:

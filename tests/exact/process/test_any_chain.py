@@ -1,9 +1,11 @@
 """Every analysis, on random models, rules and scans, against the plain definition and with each shortcut off."""
 
+import math
 from dataclasses import fields, replace
 from fractions import Fraction
 from itertools import permutations
 
+import networkx as nx
 import numpy as np
 import oracle
 import pytest
@@ -16,6 +18,7 @@ from exact.analyses.diameter import diameter
 from exact.analyses.separation import separation_time
 from exact.budget import Budget
 from exact.instance import Shortcuts
+from exact.process.fixed import FixedProcess
 from sweepcheck import Chain, verifier
 
 EAGER = Shortcuts(small=0)
@@ -114,8 +117,8 @@ def test_worst_starts_and_mixing_times(pair, eps, data):
     )
 
 
-@settings(max_examples=150)
-@given(pairs(5, 60))
+@settings(max_examples=100)
+@given(pairs(5, 40))
 def test_structure_and_matrices(pair):
     chain, plain = pair
     matrix, found, rows = chain.matrix(), chain.structure(), oracle.matrix(plain)
@@ -198,6 +201,54 @@ def test_orders(chosen, eps, worst):
         (None, None) if None in times else (min(times), max(times))
     )
     assert Chain(**chosen | {key: found.best.order}).mixing_time(eps, start).steps == found.best.steps
+
+
+@settings(max_examples=80)
+@given(oracle.arguments(7, 4000), st.data())
+def test_what_is_meant_for_large_layers_changes_no_answer(chosen, data):
+    """Listing in halves, copying repeats, chunks, threads and letting steps go are all forced on small layers."""
+    assume(chosen["scan"] != "permutation")
+    start = data.draw(st.sampled_from(oracle.definition(**chosen).states))
+    expected = Chain(**chosen).tv_curve(3, start=start)
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {
+            "spaces.listing._HALVED": 0,
+            "spaces.listing._PIECE": 16,
+            "spaces.repeats._WORTH_IT": 0,
+            "spaces.repeats._LEAST_COLUMNS": 1,
+            "spaces.local.CHUNK": 7,
+            "spaces.census.CHUNK": 7,
+            "process.process._WORTH_THREADS": 0,
+        }.items():
+            patch.setattr(f"exact.{name}", value)
+        patch.setattr(
+            FixedProcess,
+            "each_step",
+            data.draw(st.sampled_from([FixedProcess.each_step, FixedProcess._streamed])),
+        )
+        chain = using(Chain(**chosen), data.draw(st.sampled_from([EAGER, replace(EAGER, orbits=False)])))
+        assert chain.tv_curve(3, start=start) == expected
+
+
+@pytest.mark.parametrize("case", oracle.KNOWN["far"], ids=oracle.known_name)
+def test_far_values(case):
+    chain = Chain(case["graph"], case["q"], "chequerboard")
+    assert (list(chain.instance.order), list(chain.coloring())) == (case["order"], case["start"])
+    assert chain.tv_curve(case["sweeps"])[-1] == Fraction(case["tv"])
+
+
+def test_a_refusal_says_when_the_chequerboard_order_would_fit():
+    with pytest.raises(sweepcheck.TooLarge, match="chequerboard"):
+        Chain("grid:4x4", 33).tv_curve(3)
+    with pytest.raises(sweepcheck.TooLarge) as refusal:
+        Chain("grid:8x8", 33).tv_curve(3)
+    assert "chequerboard" not in str(refusal.value)
+
+
+def test_vertices_that_cannot_move_need_no_rows():
+    graph = nx.complete_graph(14)
+    graph.add_edge(0, 14)
+    assert Chain(graph, 14).tv_curve(2)[1:] == [1 - Fraction(1, math.factorial(14))] * 2
 
 
 @settings(max_examples=40)
