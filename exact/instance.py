@@ -29,7 +29,7 @@ class Shortcuts:
     """A vertex that has not been updated yet has only its start value."""
     signatures: bool = True
     """One start for all those whose values are read at the same steps."""
-    small: int = 1500
+    small: int = 2000
     """With fewer orbits than this, reordering and pinning cost more than they save."""
 
 

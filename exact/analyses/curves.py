@@ -10,7 +10,7 @@ import numpy as np
 from exact.arithmetic.floats import Enclosure, FloatRun, float_cost, has_floats
 from exact.arithmetic.integers import checked_run, exact_cost
 from exact.budget import Budget
-from exact.dynamics.scans import Scan, Sweep
+from exact.dynamics.scans import Scan
 from exact.graph import Coloring
 from exact.instance import Instance
 from exact.process.compile import Group, every_start, from_start
@@ -28,11 +28,6 @@ class Point:
     step: int
     tv: Fraction
     start: Coloring
-
-
-def until(scan: Scan, step: int) -> Scan:
-    """The scan as far as it is needed for that many steps. Fewer updates read fewer of the start's values."""
-    return Sweep(scan.updates[:step]) if scan.updates and 0 < step < len(scan.updates) else scan
 
 
 def at_start(instance: Instance, x: Coloring, budget: Budget, distance: Distance = "tv") -> Fraction:
@@ -55,9 +50,7 @@ def curve_from(
     """The distance after each of the steps."""
     points, later = [], steps[1:] if steps[0] == 0 else steps
     if later:
-        measure = getattr(
-            checked_run(from_start(instance, until(scan, steps[-1]), x, budget), later), distance
-        )
+        measure = getattr(checked_run(from_start(instance, scan, x, budget, last=steps[-1]), later), distance)
         points = [Point(n, measure(n), x) for n in later]
     return points if steps[0] else [Point(0, at_start(instance, x, budget, distance), x), *points]
 
@@ -95,7 +88,7 @@ def worst_curve(
 ) -> list[Point]:
     """The largest distance after each of the steps. Floats rule out most starts, and the others are run exactly."""
     later = steps[1:] if steps[0] == 0 else steps
-    groups = all_groups(Reading(instance, until(scan, steps[-1])), later or range(1, 2), budget)
+    groups = all_groups(Reading(instance, scan, steps[-1]), later or range(1, 2), budget)
     x = lightest(instance, groups)
     worst: dict[int, Point] = {}
     if later:

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from exact.analyses.curves import until
 from exact.analyses.marginals import Marginal, Orbit, Subject, expectation
 from exact.arithmetic.integers import ExactRun, Integers, checked_run, target_values
 from exact.budget import Budget, rough
@@ -198,7 +197,7 @@ class Distribution(Shown):
 def distribution(
     instance: Instance, scan: Scan, start: Coloring, steps: int, budget: Budget, read: Reader = tuple
 ) -> Distribution:
-    process = from_start(instance, until(scan, steps), start, budget, hide=False)
+    process = from_start(instance, scan, start, budget, last=steps, hide=False)
     run = checked_run(process, range(steps, steps + 1)) if steps else ExactRun(process)
     return Distribution(run, *run.at(steps), steps, read)
 

@@ -133,10 +133,9 @@ class Threshold:
 
     def _search(self, run: R, measure: Callable[[R, int], tuple[float, Start | None]]) -> None:
         """`measure` gives the logarithm of the distance, and a start that is proved to be too far, if there is one."""
-        unit, goal = self._unit, log(self.eps)
-        far, near = [(0, 0.0)], None
-        n, tries = max(self.steps, self.instance.sweep) if self.steps == unit else self.steps, 0
-        while near is None or near[0] > self.steps:
+        unit, far, near, tries = self._unit, [(0, 0.0)], None, 0
+        n = max(self.steps, self.instance.sweep) if self.steps == unit else self.steps
+        while True:
             trial = run if n == self.steps else run.fork()  # It may have to come back.
             value, slow = measure(trial, n)
             if slow:
@@ -144,15 +143,20 @@ class Threshold:
                 self._raise(n + unit, slow.state)
             else:
                 near = n, value
-            (a, high), (b, low), tries = far[-1] if near else far[0], near or far[-1], tries + 1
-            most = near[0] - unit if near else 2 * b + self._period
-            guess = (
-                a + (b - a) * (high - goal) / (high - low)
-                if high > low > -math.inf
-                else (self.steps + most) / 2
-                if near
-                else most
-            )
-            if near and tries > 6 and tries % 2:  # The guesses are poor, so halve the range.
+            if near and near[0] <= self.steps:
+                return
+            tries += bool(near)
+            most = near[0] - unit if near else 3 * n // 2 + self._period
+            guess = _crossing(far[-1] if near else far[0], near or far[-1], log(self.eps))
+            if near and (
+                guess == math.inf or (tries > 4 and tries % 2)
+            ):  # The guesses are poor, so halve the range.
                 guess = (self.steps + most) / 2
-            n = max(min(-int(-min(guess, most) // unit), most // unit) * unit, self.steps)
+            # Aim just before the crossing, since the run can then go on from there.
+            n = max(int(min(guess, most)) // unit * unit, self.steps)
+
+
+def _crossing(first: tuple[int, float], second: tuple[int, float], goal: float) -> float:
+    """The step at which the line through two logarithms of distances falls to the goal."""
+    (a, high), (b, low) = first, second
+    return a + (b - a) * (high - goal) / (high - low) if high > low > -math.inf else math.inf

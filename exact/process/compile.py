@@ -57,15 +57,16 @@ class Group:
 
 
 def groups_of(reading: Reading, starts: Sequence[Start], budget: Budget) -> list[Group]:
-    """Starts that are sorted by their names, in groups. Where the largest space is small, it serves them all."""
-    most = Group(
-        reading, tuple(map(max, zip(*(start.named for start in starts), strict=True))), starts, budget
-    )
-    if starts[0].named == starts[-1].named or most.space.orbits <= reading.instance.shortcuts.small:
-        return [most]
-    return [
-        Group(reading, named, list(members), budget) for named, members in groupby(starts, lambda s: s.named)
-    ]
+    """Starts that are sorted by their names, in groups. The largest space that is small serves all smaller ones."""
+    groups = [Group(reading, named, list(own), budget) for named, own in groupby(starts, lambda s: s.named)]
+    for i in reversed(range(1, len(groups))):
+        few = [start for group in groups[: i + 1] for start in group.starts]
+        merged = Group(
+            reading, tuple(map(max, zip(*(start.named for start in few), strict=True))), few, budget
+        )
+        if merged.space.orbits <= reading.instance.shortcuts.small:
+            return [merged, *groups[i + 1 :]]
+    return groups
 
 
 def every_start(reading: Reading, budget: Budget) -> Iterator[list[Group]]:
@@ -73,8 +74,10 @@ def every_start(reading: Reading, budget: Budget) -> Iterator[list[Group]]:
     return (groups_of(reading, starts, budget) for starts in reading.distinct_starts(budget))
 
 
-def from_start(instance: Instance, scan: Scan, x: Coloring, budget: Budget, *, hide: bool = True) -> Process:
-    reading = Reading(instance, scan)
+def from_start(
+    instance: Instance, scan: Scan, x: Coloring, budget: Budget, *, last: int | None = None, hide: bool = True
+) -> Process:
+    reading = Reading(instance, scan, last)
     start = reading.start(x, hide=hide)
     return Group(reading, start.named, [start], budget).process([start])
 

@@ -1,12 +1,13 @@
 """The process of a scan whose updates are fixed."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
 from exact.budget import Cost
 from exact.process.process import Estimate, Process
-from exact.process.routes import Cut, Leg, Move, Routes, Vertices
+from exact.process.routes import Cut, Growth, Leg, Move, Routes, Vertices
 from exact.process.starts import Reading, Start
 from exact.spaces.layer import Shape, mask
 from exact.spaces.space import Space
@@ -15,6 +16,16 @@ from exact.spaces.step import Step
 _MUCH = 2**29
 _MOST_REORDERED = 150
 """With more vertices, looking for a good order takes too long."""
+
+
+def _growth(space: Space, small: int, steps: float) -> Growth | None:
+    """None where reordering is not worth the search for an order, and the further steps that it has to build."""
+    if space.graph.k > _MOST_REORDERED:
+        return None
+    cover = space.cover()
+    gain, dropped = space.orbits / space.rough(cover), space.graph.k - cover.free.bit_count()
+    worth = gain > (5 if space.orbits * steps > 10**7 else 40)
+    return Growth(space.orbits, max(gain, 1.01) ** (1 / dropped)) if worth or not small else None
 
 
 class FixedProcess(Process):
@@ -33,20 +44,19 @@ class FixedProcess(Process):
         """How many processes like this one will run in the space."""
         shortcuts, updates = self.instance.shortcuts, self.scan.updates or ()
         large = (shortcuts.pinning or shortcuts.reordering) and space.orbits > shortcuts.small
-        orbits = space.orbits if large and shortcuts.reordering and space.graph.k <= _MOST_REORDERED else 0
-        pins = large and shortcuts.pinning and bool(starts)
-        # Vertices that can never move stay pinned. Such routes suit no other start, so they are not passed on.
-        stuck = (
-            pins
-            and len(starts) == space.widest == 1
-            and not space.palette.pools
-            and mask(space.weights.stuck(starts[0].state))
-        )
-        self.routes = (
-            Routes(space.graph, updates, space.budget, shortcuts.dropping, orbits, stuck)
-            if stuck or not routes
-            else routes
-        )
+        pins, stuck = large and shortcuts.pinning and bool(starts), 0
+        if pins and len(starts) == space.widest == 1 and not space.palette.pools:
+            stuck = mask(space.weights.stuck(starts[0].state))
+        if (
+            stuck or not routes
+        ):  # Vertices that can never move stay pinned, and such routes suit no other start.
+            growth = (
+                _growth(space, shortcuts.small, (reading.last or math.inf) * max(len(starts), 1))
+                if large and shortcuts.reordering
+                else None
+            )
+            routes = Routes(space.graph, updates, space.budget, shortcuts.dropping, growth, stuck)
+        self.routes = routes
         if pins:
             self.origin = Cut(0, 0, 0, (self.everything, self.everything))
 

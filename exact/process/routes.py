@@ -21,7 +21,7 @@ Vertices = tuple[int, int]
 """As bit masks: the kept vertices, and those of them that are pinned because they have not been updated yet."""
 Move = tuple[Vertices, Site, Vertices]
 
-_OVERHEAD = 1000
+_OVERHEAD = 2000
 """A step costs as much as this many rows, however few it has."""
 _KNOWN = 0.6
 """A step that is built already costs this share of one that is not."""
@@ -45,8 +45,15 @@ class Leg(NamedTuple):
     end: Vertices
 
 
+class Growth(NamedTuple):
+    """About how many rows the full layer has, and by what factor each vertex that is dropped divides that."""
+
+    orbits: int
+    factor: float
+
+
 class Routes:
-    """`updates` repeat for ever. `orbits` is about the size of the full layer, or 0 to keep their order.
+    """`updates` repeat for ever. Without `growth` they keep their order.
 
     The vertices in the bit mask `stuck` keep their values when they are updated.
     """
@@ -57,20 +64,19 @@ class Routes:
         updates: Sequence[Site],
         budget: Budget,
         dropping: bool,
-        orbits: int,
+        growth: Growth | None,
         stuck: int = 0,
     ) -> None:
-        self.graph, self.updates, self.period, self.budget = graph, updates, len(updates), budget
-        self.reorders, self.stuck = orbits > 0, stuck
+        self.updates, self.period, self.budget, self.graph = updates, len(updates), budget, graph
+        self.reorders, self.stuck, self._dropping, k = growth is not None, stuck, dropping, graph.k
         masks = {site: (mask(site) & ~stuck, mask(graph.boundary(site))) for site in set(updates)}
         self._masks = [masks[site] for site in updates]
-        self._dropping = dropping
-        orbits = min(orbits, 10**100)
-        self._sizes = (
-            [_OVERHEAD + orbits ** (kept / graph.k) for kept in range(graph.k + 1)] if orbits else []
-        )
-        # A search costs a few microseconds for each step and each order that it keeps in mind.
-        self._width = min(1 + orbits // 50_000, 60, 1 + 10_000 // graph.k**2)
+        if growth:
+            # A layer has about `_free[pinned vertices] * _share[kept vertices]` rows.
+            self._free: list[float] = [growth.orbits ** (1 - pinned / k) for pinned in range(k + 1)]
+            self._share: list[float] = [growth.factor ** (kept - k) for kept in range(k + 1)]
+            # A search costs a few microseconds for each step and each order that it keeps in mind.
+            self._width = min(1 + growth.orbits // 50_000, 60, 1 + 10_000 // k**2)
         self._planned: set[tuple[int, int, int]] = set()
         self._known: dict[tuple[Any, ...], tuple[list[Move], int, int, int]] = {}
 
@@ -126,13 +132,15 @@ class Routes:
         self._planned.update((*move[0], mask(move[1])) for move in moves if self.reorders)
         return moves
 
+    def _size(self, kept: int, pinned: int) -> float:
+        return _OVERHEAD + self._free[pinned.bit_count()] * self._share[kept.bit_count()]
+
     def _trunk_length(self, vertices: Vertices, moves: list[Move], stride: int) -> int:
         """Minimise the next leg: `stride` steps about as large as the anchor, and a branch like this one."""
         if not self.reorders:
             return len(moves)
-        # Vertices that are still pinned will not be for long, if nothing is measured soon.
-        ends = [vertices, *(move[2] for move in moves)]
-        sizes = [self._sizes[(kept & ~pinned if stride else kept).bit_count()] for kept, pinned in ends]
+        # Pinned vertices count in full, since the next leg will free them.
+        sizes = [self._size(kept, 0) for kept, _ in (vertices, *(move[2] for move in moves))]
         costs, branch = [], 0.0
         for size in reversed(sizes):
             costs.append(stride * size + branch if stride else size)
@@ -156,7 +164,7 @@ class Routes:
         """A cheap order for the updates in the bit mask `left`, by a beam search."""
         if not self.reorders:
             return range(left.bit_length())
-        (before, after), period, sizes, span = self._waits, self.period, self._sizes, range(left.bit_length())
+        (before, after), period, span = self._waits, self.period, range(left.bit_length())
         places = [(cut.base + i) % period for i in span]
         needs, masks = (
             [before[p] << i >> period for i, p in enumerate(places)],
@@ -173,8 +181,7 @@ class Routes:
                 for i in ready:
                     site, around = masks[i]
                     now, waiting, rest = kept & ~site | around, pinned & ~site, left ^ 1 << i
-                    size = sizes[(now & ~waiting).bit_count()]
-                    size *= _KNOWN if (kept, pinned, site) in self._planned else 1
+                    size = self._size(now, waiting) * (_KNOWN if (kept, pinned, site) in self._planned else 1)
                     if rest not in found or cost + size < found[rest][2]:
                         found[rest] = cost + 3 * size, -rest, cost + size, now, waiting, i, state
             beam = []

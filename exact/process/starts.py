@@ -16,7 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from exact.budget import Budget
-from exact.dynamics.scans import Scan
+from exact.dynamics.scans import Scan, Sweep
 from exact.graph import Coloring
 from exact.instance import Instance
 from exact.machine import Array
@@ -37,9 +37,12 @@ class Start:
 
 
 class Reading:
-    """When a scan sees and overwrites each vertex's start value."""
+    """When a scan sees and overwrites each vertex's start value, up to the `last` step if that is known."""
 
-    def __init__(self, instance: Instance, scan: Scan) -> None:
+    def __init__(self, instance: Instance, scan: Scan, last: int | None = None) -> None:
+        if last and scan.updates and last < len(scan.updates):  # Fewer updates see fewer values.
+            scan = Sweep(scan.updates[:last])
+        self.last = last
         self.instance, self.scan, graph = instance, scan, instance.graph
         self.overwritten: list[float] = [math.inf] * graph.k
         self.seen: list[list[int]] = [[] for _ in range(graph.k)]

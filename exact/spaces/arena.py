@@ -28,7 +28,8 @@ class Arena:
             if len(self._left) < size:
                 self._left = np.empty(_BLOCK, np.uint8)
             taken, self._left = self._left[:size], self._left[-size // 64 * -64 :]
-        return taken.view(dtype)
+        array: Array = taken.view(dtype)
+        return array
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Arena, ()

@@ -74,6 +74,10 @@ class Layer:
     def column(self) -> dict[int, int]:
         return {v: c for c, v in enumerate(self.vertices)}
 
+    def take(self, rows: Array) -> Array:
+        """Some rows, whose numbers ascend."""
+        return self.rows.take(rows, axis=0)
+
     def at(self, vertices: Iterable[int]) -> Array:
         """The columns of some vertices."""
         return np.array([self.column[v] for v in vertices], np.int64)

@@ -1,7 +1,7 @@
 """Listing the rows of a layer, or estimating them from a sample.
 
 A large layer is listed in two halves. The ways to complete a first half depend only on its *frontier*, the columns
-that touch the second half, so they are found once for each frontier and then copied.
+that touch the second half, so they are found once for each frontier.
 """
 
 from collections.abc import Callable, Collection, Sequence
@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from exact.graph import Graph
-from exact.machine import Array, kernel, u
+from exact.machine import Array
 from exact.spaces.arena import Arena
+from exact.spaces.halves import Halves, JoinedLayer
 from exact.spaces.layer import Layer, Shape
 from exact.spaces.options import pick
-from exact.spaces.rows import distinct, grow, parting_at
+from exact.spaces.rows import counts, distinct, grow
 from exact.spaces.sites import Sites
 from exact.spaces.tables import listing_order
 
@@ -88,74 +89,18 @@ class Lister:
         vertices, width = layer.vertices, layer.rows.shape[1]
         split = len(vertices) if expected < _HALVED else (given + len(vertices) + 1) // 2
         heads, _ = self._all(layer, layer.rows, range(given, split), book)
-        if split == len(vertices):
+        if split == len(vertices) or not len(heads):
             return Layer(shape, vertices, heads)
         columns = frontier(self.graph, self.sites.tables.crowded, vertices[:split], vertices[split:])
-        key, stride = (
-            np.array([*columns, *range(len(vertices), width)], np.int64),
-            len(heads) * _PIECE // expected + 1,
-        )
-        rows, partings, count = layer.rows[:0], np.empty(0, self.dtype), 0
-        for first in range(0, len(heads), stride):
-            pattern, examples = distinct(part := heads[first : first + stride], key)
-            tails, origin = self._all(layer, pick(part, examples), range(split, len(vertices)), book)
-            starts = origin.searchsorted(np.arange(len(examples) + 1, dtype=np.int32))
-            more = int((starts[1:] - starts[:-1])[pattern].sum())
-            book(
-                Size(
-                    count + more, (count + more) * (width + 1) * rows.itemsize, more * (2 + width // 8), layer
-                ),
-                True,
-            )
-            if count + more > len(rows):
-                # Pages that are never written cost nothing, so leave room for the rest.
-                room = (
-                    count + more
-                    if first + stride >= len(heads)
-                    else max(2 * (count + more), expected * 5 // 4)
-                )
-                old, rows = (
-                    (rows[:count], partings[:count]),
-                    self.arena.empty(room * width, self.dtype).reshape(room, width),
-                )
-                partings = self.arena.empty(room, self.dtype)
-                rows[:count], partings[:count] = old
-            _join(part, pattern, tails, starts, split, len(vertices), rows, partings, count)
-            count += more
-        listed = Layer(shape, vertices, rows[:count])
-        listed.partings = partings[:count]
-        return listed
-
-
-@kernel
-def _join(
-    heads: Array,
-    pattern: Array,
-    tails: Array,
-    starts: Array,
-    split: int,
-    columns: int,
-    rows: Array,
-    partings: Array,
-    r: int,
-) -> None:
-    """From row r on, write each head with each of the tails of its pattern, which are listed after another head."""
-    width, new, old = heads.shape[1], rows.ravel(), tails.ravel()
-    change, own = np.zeros(16 * width, rows.dtype), np.empty(len(tails), rows.dtype)
-    for t in range(len(tails)):
-        own[t] = parting_at(tails, t, split, columns)
-    for h in range(len(heads)):
-        first, count = starts[pattern[h]], starts[pattern[h] + 1] - starts[pattern[h]]
-        if count:
-            # The difference of the two heads, repeated so that one flat loop adds it to many rows.
-            for i in range(min(count, 16)):
-                for c in range(split):
-                    change[u(i * width + c)] = heads[h, c] - tails[first, c]
-            for done in range(0, count * width, len(change)):
-                to, source = r * width + done, first * width + done
-                for i in range(min(len(change), count * width - done)):
-                    new[u(to + i)] = old[u(source + i)] + change[u(i)]
-            for i in range(count):
-                partings[u(r + i)] = own[u(first + i)]
-            partings[r] = parting_at(rows, r, 0, columns)
-            r += count
+        pattern, examples = distinct(heads, np.array([*columns, *range(len(vertices), width)], np.int64))
+        stride, pieces, held = len(heads) * _PIECE // expected + 1, [], 0
+        for first in range(0, len(examples), stride):
+            seeds = pick(heads, examples[first : first + stride])
+            tails, origin = self._all(layer, seeds, range(split, len(vertices)), book)
+            pieces.append((tails, counts(origin, len(seeds))))
+            book(Size(0, 2 * (held := held + tails.nbytes), 0, layer), True)
+        tails, lengths = map(np.concatenate, zip(*pieces, strict=True)) if len(pieces) != 1 else pieces[0]
+        halves = Halves(heads, pattern, tails, np.append(0, lengths.cumsum()), split)
+        count = int(lengths.take(pattern).sum())
+        book(Size(count, held + count * (width + 1) * heads.itemsize, count * (2 + width // 8), layer), True)
+        return JoinedLayer(shape, vertices, halves, count, self.arena)

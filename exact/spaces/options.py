@@ -165,7 +165,7 @@ def link(
     kinds: Array,
     sources: Array,
 ) -> None:
-    """Turn each row's pattern in `kinds` into its kind, and write the source row of each option that is read, or `none`.
+    """Turn each row's pattern in `kinds` into its kind, and write the source of each option read, or `none`.
 
     The trie's levels are these columns of `rows`, and then the last `depth` vertices of the site.
     """

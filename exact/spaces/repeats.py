@@ -16,7 +16,6 @@ import numpy as np
 from exact.machine import Array, kernel, u
 from exact.spaces.layer import Layer, Site
 from exact.spaces.listing import frontier
-from exact.spaces.options import pick
 from exact.spaces.rows import distinct
 from exact.spaces.space import Space
 from exact.spaces.step import Step
@@ -47,7 +46,7 @@ def with_repeats(
 
 
 def _part(layer: Layer, rows: Array, columns: int) -> Layer:
-    part = Layer(layer.shape, layer.vertices[:columns], pick(layer.rows, rows))
+    part = Layer(layer.shape, layer.vertices[:columns], layer.take(rows))
     part.partings = layer.partings.take(rows)
     return part
 
@@ -73,7 +72,7 @@ def _by_blocks(
     # After runs have been cut off, the layer's last columns still belong to the tail.
     tail = changing.union(v for v in range(space.graph.k) if target.shape.free >> v & 1).difference(head)
     columns = np.array(frontier(space.graph, space.tables.crowded, head, tail), np.int64)
-    pattern, examples = distinct(pick(target.rows, targets[:-1]), columns)
+    pattern, examples = distinct(target.take(targets[:-1]), columns)
     if 2 * len(examples) > len(pattern):
         return build(source, target)
     (old, old_starts), (new, new_starts) = _blocks(sources, examples), _blocks(targets, examples)

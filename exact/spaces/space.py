@@ -97,11 +97,14 @@ class Space:
             self._sizes[shape] = self._lister.size(shape)
         return self._sizes[shape]
 
+    def rough(self, shape: Shape) -> int:
+        """Very roughly, and quickly, the rows of a layer."""
+        size = self._lister.size(shape, 48)
+        return size.rows or size.operations // (20 * self.graph.k)  # The sample may have died out.
+
     @cached_property
     def orbits(self) -> int:
-        """Very roughly, the rows of the layer that has every vertex."""
-        size = self._lister.size(self.everything, 48)
-        return size.rows or size.operations // (20 * self.graph.k)  # The sample may have died out.
+        return self.rough(self.everything)
 
     def task(self, rows: int) -> str:
         return f"this question, on about {rough(rows)} {'orbits' if self.palette.pools else 'states'},"

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from exact.analyses.curves import until
 from exact.arithmetic.integers import checked_run
 from exact.budget import Budget, Limits
 from exact.errors import TooLarge
@@ -19,7 +18,7 @@ def chequerboard_advice(instance: Instance, start: Coloring | None, steps: range
         with suppress(TooLarge):
             if other != instance:
                 checked_run(
-                    from_start(other, until(other.schedule, steps[-1]), start, Budget(limits)),
+                    from_start(other, other.schedule, start, Budget(limits), last=steps[-1]),
                     steps[1:] or steps,
                 )
                 return "With --order chequerboard, which is a different chain, it would fit."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from exact.analyses.curves import Point, curve_from, is_large, until, worst_curve
+from exact.analyses.curves import Point, curve_from, is_large, worst_curve
 from exact.budget import Budget, rough
 from exact.graph import Coloring, Graph
 from exact.instance import Instance
@@ -70,11 +70,11 @@ class Formulas:
         self.graph, self.order, self.steps, self.budget = graph, order, steps, budget
         budget.require(f"exact work on {graph.k} vertices", operations=100 * graph.k**3)
         self.instance = Instance(graph, large_q(graph), order)
-        self.scan = until(self.instance.schedule, steps)
+        self.scan = self.instance.schedule
 
     def _groups(self, start: Coloring | None) -> list[Group]:
         """The one start, or else one of each signature, unless following them is out of reach."""
-        reading, budget = Reading(self.instance, self.scan), self.budget
+        reading, budget = Reading(self.instance, self.scan, self.steps), self.budget
         lists = (
             every_start(reading, budget)
             if start is None
