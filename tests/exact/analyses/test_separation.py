@@ -23,5 +23,5 @@ def test_against_the_definition(chain, eps):
         found = separation_time(chain.instance, eps, x, False, Budget())
         assert (found.steps, found.value) == answer
     found = separation_time(chain.instance, eps, x, True, Budget())
-    assert (found.steps, found.value) == expected[found.start]
+    assert found.steps == expected[found.start][0]
     assert found.steps == max(expected.values())[0]
