@@ -12,14 +12,21 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import singledispatch
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exact.graph import Graph
-from exact.instance import Instance
 from exact.rationals import digits
 from sweepcheck.output.totals import total_weight
 
+if TYPE_CHECKING:
+    from exact.instance import Instance
+
 COUNTS = frozenset({"colorings", "classes", "frozen", "size", "count"})
+
+
+def _is_instance(value: object) -> bool:
+    """By name: importing the class loads the compiler, which commands such as `prove` do not need."""
+    return type(value).__name__ == "Instance"
 
 
 @singledispatch
@@ -29,6 +36,8 @@ def to_data(value: Any) -> Any:
         return value
     if isinstance(value, float):
         return value if math.isfinite(value) else None
+    if _is_instance(value):
+        return _instance_data(value)
     if hasattr(value, "as_data"):
         return to_data(value.as_data())
     if isinstance(value, int):
@@ -36,12 +45,12 @@ def to_data(value: Any) -> Any:
     if isinstance(value, Fraction):
         return digits(value)
     if isinstance(value, Mapping):
-        data = to_data(value["instance"]) if isinstance(value.get("instance"), Instance) else {}
+        data = to_data(value["instance"]) if _is_instance(value.get("instance")) else {}
         for key, item in value.items():
-            if not (key == "instance" and isinstance(item, Instance)):
+            if not (key == "instance" and _is_instance(item)):
                 name = ",".join(map(str, key)) if isinstance(key, tuple) else str(key)
                 data[name] = digits(item) if key in COUNTS and type(item) is int else to_data(item)
-            if key == "colorings" and item and isinstance(value.get("instance"), Instance):
+            if key == "colorings" and item and _is_instance(value.get("instance")):
                 data["Z"] = to_data(total_weight(value["instance"], item))
         return data
     if dataclasses.is_dataclass(value):
@@ -62,8 +71,7 @@ def _(graph: Graph) -> Any:
     }
 
 
-@to_data.register
-def _(instance: Instance) -> Any:
+def _instance_data(instance: "Instance") -> Any:
     labels, model = instance.graph.labels, instance.model
     ordered = instance.schedule.ordered and not instance.blocks
     return to_data(

@@ -2,14 +2,17 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from exact.budget import Budget
 from exact.errors import TooLarge
-from exact.instance import Instance
 from sweepcheck.output.words import Style, is_matrix
 
+if TYPE_CHECKING:
+    from exact.instance import Instance
 
-def total_weight(instance: Instance, states: int) -> Fraction | None:
+
+def total_weight(instance: "Instance", states: int) -> Fraction | None:
     """Z, for a result that has counted the states. None for a matrix, and where it is out of reach."""
     if instance.model.name == "colorings":
         return Fraction(states)
@@ -20,7 +23,7 @@ def total_weight(instance: Instance, states: int) -> Fraction | None:
     return None
 
 
-def states_line(instance: Instance, states: int, style: Style) -> str:
+def states_line(instance: "Instance", states: int, style: Style) -> str:
     if instance.model.name == "colorings":
         return f"Proper colourings: {style.number(states)}."
     total = total_weight(instance, states)

@@ -4,11 +4,13 @@ from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Inexact
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exact.graph import Coloring, Graph
-from exact.instance import Instance
 from exact.rationals import digits
+
+if TYPE_CHECKING:
+    from exact.instance import Instance
 
 
 @dataclass(frozen=True)
@@ -91,13 +93,13 @@ def steps_and_sweeps(steps: int, k: int) -> str:
     return f"{plural(steps, 'step')} ({plural(sweeps, 'sweep')}{tail})"
 
 
-def duration(steps: int, instance: Instance) -> str:
+def duration(steps: int, instance: "Instance") -> str:
     """A number of steps, and how many sweeps they make if the scan has sweeps."""
     sweepless = instance.scan == "random" or is_matrix(instance)
     return plural(steps, "step") if sweepless else steps_and_sweeps(steps, instance.sweep)
 
 
-def period_name(instance: Instance) -> str:
+def period_name(instance: "Instance") -> str:
     """What the matrix P stands for."""
     if instance.scan == "random" or is_matrix(instance):
         return "one step"
@@ -112,21 +114,21 @@ def graph_line(graph: Graph) -> str:
     return size_line(graph.k, len(graph.edges), graph.max_degree)
 
 
-def is_matrix(instance: Instance) -> bool:
+def is_matrix(instance: "Instance") -> bool:
     """Whether the chain was given by its transition matrix, so that it has no graph and no sweeps."""
     return instance.model.name == "matrix"
 
 
-def target(instance: Instance) -> str:
+def target(instance: "Instance") -> str:
     """What distances are measured to."""
     return "the uniform law" if instance.weights.uniform else "the target law ρ"
 
 
-def state_word(instance: Instance) -> str:
+def state_word(instance: "Instance") -> str:
     return "colouring" if instance.model.name == "colorings" else "state"
 
 
-def site_name(instance: Instance, site: Any, style: Style) -> str:
+def site_name(instance: "Instance", site: Any, style: Style) -> str:
     """A vertex's label, or a block as `{0,1}`."""
     return f"{{{style.listing(site)}}}" if instance.blocks else style.listing([site])
 
@@ -135,7 +137,7 @@ def _some(texts: Sequence[str], style: Style) -> str:
     return " ".join(texts if style.exact or len(texts) <= 12 else [*texts[:8], "…", *texts[-2:]])
 
 
-def chain_line(instance: Instance, style: Style, without: Container[str] = ()) -> str:
+def chain_line(instance: "Instance", style: Style, without: Container[str] = ()) -> str:
     """The model, rule and scan. The theorem's own model and rule go without saying.
 
     A line for many chains is `without` those of "model", "q" and "order" that vary.
@@ -160,7 +162,7 @@ def chain_line(instance: Instance, style: Style, without: Container[str] = ()) -
     return line if instance.is_classic and not without else capital(line)
 
 
-def instance_line(instance: Instance, style: Style) -> str:
+def instance_line(instance: "Instance", style: Style) -> str:
     """The line that opens every result, and under it what the graph's reader left out."""
     if is_matrix(instance):
         return f"{capital(instance.model.describe())}."

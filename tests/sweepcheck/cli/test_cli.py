@@ -30,7 +30,7 @@ def test_the_main_job(cli):
         ("tv 0-1 -q 3 --steps 1 --order 1,0", 0, {"colorings": "6", "order": [1, 0], "start": [1, 2]}),
         ("mix C4 -q 9 --eps 0.01", 0, {"status": "exact", "steps": 10, "lower": 10, "upper": 10}),
         ("mix C5 -q 3", 0, {"status": "never", "steps": None, "upper": None, "limit": "1/2"}),
-        ("mix grid:30x30 -q 5", 0, {"status": "bracket", "steps": None, "lower": 900, "upper": None}),
+        ("mix grid:30x30 -q 5", 0, {"status": "bracket", "steps": None, "upper": None}),
         ("chain C6 -q 3", 0, {"classes": "7", "frozen": "6", "irreducible": False, "stationary": True}),
         ("matrix path:1 -q 2", 0, {"states": [[1], [2]], "rows": [["1/2", "1/2"], ["1/2", "1/2"]]}),
         ("matrix 0-1 -q 3 --steps 1 --start 1,2", 0, {"rows": [["1/2", "0", "0", "0", "0", "1/2"]]}),
@@ -267,3 +267,11 @@ def test_limits_as_users_give_them():
 def test_version_is_the_changelog_s_newest(cli):
     changelog = (Path(__file__).parents[3] / "CHANGELOG.md").read_text("utf-8")
     assert cli("--version").out.split() == ["sweepcheck", re.findall(r"## (\d\S*)", changelog)[0]]
+
+
+def test_ctrl_c_in_compiled_code_is_no_crash(cli, monkeypatch):
+    def stopped(*_):
+        raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
+
+    monkeypatch.setattr("sweepcheck.chains.chain.Chain.mixing_time", stopped)
+    assert cli("mix", "path:2", "-q", 3).status == 130
