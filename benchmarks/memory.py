@@ -10,7 +10,7 @@ CASES = [
     ("tv", "petersen", 19, {"rule": "metropolis"}, {"sweeps": 5}),
     ("tv", "grid:3x4", 33, {}, {"sweeps": 5}),
     ("tv", "grid:4x4", 33, {"order": "chequerboard"}, {"sweeps": 3}),
-    ("tv", "path:24", 3, {}, {"sweeps": 5}),
+    ("tv", "path:23", 3, {}, {"sweeps": 5}),
     ("tv", "grid:4x6", None, {"model": "ising:2"}, {"sweeps": 3}),
     ("tv", "petersen", 19, {"scan": "random"}, {"steps": 10}),
     ("mixing_time", "petersen", 19, {}, {"eps": "1/100"}),

@@ -21,6 +21,7 @@ from exact.process.starts import Reading, Start
 from exact.spaces.layer import Layer, Shape, Site
 from exact.spaces.local import linking_cost
 from exact.spaces.palette import Names
+from exact.spaces.repeats import has_repeats
 from exact.spaces.space import Space
 from exact.spaces.step import Step
 
@@ -214,23 +215,20 @@ class Process(ABC):
         space, source, target = self.space, self.shape(before), self.shape(after)
         sizes, key = {shape: space.size(shape) for shape in (source, target)}, self.key(source, site, target)
         rows, sample = sizes[target].rows, sizes[target].sample
+        space.require(sizes[target])
+        width, bits, saving = len(self.palette.table) * 2 / 3, space.weights.q.bit_length(), 1
         if isinstance(self.rule, LocalRule):
-            width, bits = self.rule.forecast(space, sample, site)
-            width = (
-                min(width, len(source.seeds)) if source.pinned != target.pinned and len(site) == 1 else width
-            )
-        else:
-            width, bits = len(self.palette.table) * 2 / 3, space.weights.q.bit_length()
+            (width, bits), saving = self.rule.forecast(space, sample, site), 6 if has_repeats(space) else 1
+            if source.pinned != target.pinned and len(site) == 1:  # Only the start values are read.
+                width = min(width, len(source.seeds))
         entries = rows * int(16 * width + 1) // 16
         parts: dict[Hashable, Cost] = {
-            shape: Cost(
-                size.rows * size.sample.rows.itemsize * (size.sample.rows.shape[1] + 1), size.operations
-            )
+            shape: Cost(size.rows * (size.sample.rows[:1].nbytes + 1) // saving, size.operations // saving)
             for shape, size in sizes.items()
             if not space.has(shape[:2], shape.seeds)
         }
         if space.has(key, source.seeds):
             return Estimate(rows, entries, bits, parts)
         memory, operations = linking_cost(rows, entries)
-        parts[key] = Cost(memory, operations + 20 * sizes[source].rows)
+        parts[key] = Cost(memory, (operations + 20 * sizes[source].rows) // saving)
         return Estimate(rows, entries, bits, parts, space.trie_memory(sizes[source].rows))

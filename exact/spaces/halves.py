@@ -40,7 +40,8 @@ class JoinedLayer(Layer):
 
     @property
     def memory(self) -> int:
-        return int(self._count * (self._width + 1) * self._type.itemsize)
+        arrays = [vars(self).get("rows"), self.census and self.census.kinds, *(self._halves or ())[:4]]
+        return self._count + sum([int(array.nbytes) for array in arrays if array is not None])
 
     @cached_property
     def rows(self) -> Array:  # type: ignore[override]

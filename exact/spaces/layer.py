@@ -59,7 +59,7 @@ class Layer:
 
     @property
     def memory(self) -> int:
-        return self.rows.nbytes + len(self.rows) * self.rows.itemsize
+        return self.rows.nbytes + len(self.rows) * (5 if self.census else 1)
 
     @cached_property
     def array(self) -> Array:

@@ -55,6 +55,8 @@ def local_step(
         if renumbered != list(range(len(weights))):
             found.summary[:, 0] = np.array(renumbered)[found.summary[:, 0]]
     scratch = trie.nbytes + sum([found.summary.nbytes + found.chosen.nbytes for found, _ in parts])
+    space.recount(source)
+    space.recount(target)
     space.book(_TASK, 0, scratch + 4 * (len(target) + entries))
     sources = space.arena.empty(entries)
 

@@ -25,11 +25,15 @@ _LEAST_COLUMNS = 3
 """Runs or blocks that span fewer columns are too short to gain from."""
 
 
+def has_repeats(space: Space) -> bool:
+    return not space.palette.pools and space.widest == 1
+
+
 def with_repeats(
     space: Space, source: Layer, target: Layer, site: Site, build: Callable[[Layer, Layer], Step]
 ) -> Step:
     """What `build(source, target)` would give. Each layer must list just the rows that belong to some state."""
-    if len(target) < _WORTH_IT or space.palette.pools or space.widest > 1:
+    if len(target) < _WORTH_IT or not has_repeats(space):
         return build(source, target)
     changing = {*site, *set(source.vertices).symmetric_difference(target.vertices)}
     near = {w for v in changing for w in space.graph.adjacency[v]}.union(changing, source.shape.pinned)

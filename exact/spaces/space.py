@@ -46,7 +46,7 @@ class Space:
         self.arena, self.everything = Arena(), Shape((1 << graph.k) - 1)
         self._lister = Lister(graph, self.sites, self.arena)
         self.threads, self.memory = thread_count(budget.limits), 0
-        self._kept: dict[Hashable, tuple[Hashable, Any]] = {}
+        self._kept: dict[Hashable, tuple[Hashable, Any, int]] = {}
         self._sizes: dict[Shape, Size] = {}
 
     @staticmethod
@@ -66,16 +66,21 @@ class Space:
 
     def keep(self, key: Hashable, version: Hashable, build: Callable[[], Built]) -> Built:
         """Build something once. A new version replaces the old, so that work for past starts does not pile up."""
-        old, built = self._kept.get(key, (None, None))
+        old, built, _ = self._kept.get(key, (None, None, 0))
         if built is None or old != version:
-            freed = 0 if built is None else built.memory
             built = build()
-            self._kept[key], self.memory = (version, built), self.memory + built.memory - freed
+            self.forget(key)
+            self._kept[key], self.memory = (version, built, size := built.memory), self.memory + size
         return built  # type: ignore[no-any-return]
 
     def forget(self, key: Hashable) -> None:
-        if key in self._kept:
-            self.memory -= self._kept.pop(key)[1].memory
+        self.memory -= self._kept.pop(key, (None, None, 0))[2]
+
+    def recount(self, layer: Layer) -> None:
+        """A layer grows when it is written out or weighed."""
+        version, built, size = self._kept.get(key := layer.shape[:2], (None, None, 0))
+        if built is layer:
+            self._kept[key], self.memory = (version, layer, now := layer.memory), self.memory + now - size
 
     def blank_step(self, rows: int, entries: int, weights: list[Ratios], columns: int) -> Step:
         """One whose kinds and sources are about to be copied in."""
@@ -152,7 +157,8 @@ class Space:
         """The weight of the states behind each row. `weights` may be the counting ones in place of the model's."""
         if weights is None:
             if layer.census is None:
-                layer.census, self.memory = self.census(layer, self.weights), self.memory + 4 * len(layer)
+                layer.census = self.census(layer, self.weights)
+                self.recount(layer)
                 if not layer.shape.pinned:
                     self.weights.total = layer.census.total
             return layer.census
