@@ -100,23 +100,23 @@ class Chain:
 
     def __post_init__(self) -> None:
         self.k, self.d = len(self.adjacency), max(map(len, self.adjacency))
-        colors, n = (
-            range(1, self.q + 1),
-            len((self.order or self.adjacency) if self.blocks is None else self.blocks),
-        )
+        colors, n = range(1, self.q + 1), len(self.blocks or self.order or self.adjacency)
         values = {"colorings": colors, "potts": colors, "ising": (-1, 1), "hardcore": (0, 1)}
         periods = {"sweep": n, "random": 1, "permutation": n, "back-and-forth": 2 * n}
         need(self.model in values and self.scan in periods, "the model or the scan is not known")
+        need(self.rule in ("gibbs", "metropolis", "kempe"), "the rule is not known")
         self.values, self.period = values[self.model], periods[self.scan]
-        need(self.values is colors or self.q == 2, f"the model {self.model} has two values, so q must be 2")
-        need(self.model in ("potts", "ising") or not self.edge_weights, "this model has no edge weights")
         self.symmetric = self.model != "hardcore" and not self.vertex_weights and not self.lists
         self.plain = self.model == "colorings" and self.symmetric  # All proper colourings, equally likely.
+        self.glauber = self.rule == "gibbs" and self.blocks is None  # Gibbs on single vertices.
         self.fibres: dict[Any, dict[State, Any]] = {}  # Kept, as each sweep meets them again.
-        self.glauber = self.rule == "gibbs" and self.blocks is None
-        need(self.rule in ("gibbs", "metropolis", "kempe"), "the rule is not known")
+        need(self.values is colors or self.q == 2, f"the model {self.model} has two values, so q must be 2")
+        need(self.model in ("potts", "ising") or not self.edge_weights, "this model has no edge weights")
         if self.rule == "kempe":
-            need(self.plain and max(map(len, self.sites)) == 1, "Kempe needs plain colourings, and no blocks")
+            need(
+                self.plain and all(len(s) == 1 for s in self.sites),
+                "Kempe needs plain colourings and no blocks",
+            )
 
     @cached_property
     def edges(self) -> list[tuple[int, int]]:
@@ -181,6 +181,7 @@ class Chain:
         return list(first) if self.symmetric else self.states
 
     def without(self, x: State, site: Site) -> Any:
+        """x with None on the site."""
         values: list[Any] = list(x)
         for v in site:
             values[v] = None
@@ -288,9 +289,8 @@ class Chain:
         """Another chain. It keeps the states and classes, which are slow to find, if they stay the same."""
         other = replace(self, **changes)
         if changes.keys() <= {"start", "order", "scan"}:
-            vars(other).update(
-                {name: vars(self)[name] for name in vars(self).keys() & {"weights", "classes"}}
-            )
+            for name in vars(self).keys() & {"weights", "classes"}:
+                setattr(other, name, getattr(self, name))
         return other
 
     def value(self, written: Any) -> int:
@@ -366,6 +366,12 @@ def matching(c: Chain, v: int = 0, used: frozenset[int] = frozenset()) -> int:
     return max([matching(c, v + 1, used), *sizes]) if v + 1 < c.k else 0
 
 
+def spare(c: Chain) -> int:
+    """The least by which a vertex's values outnumber its neighbours."""
+    sizes = {v: len(set(values)) for v, values in c.lists.items()}
+    return min(sizes.get(v, c.q) - len(near) for v, near in enumerate(c.adjacency))
+
+
 def girth(c: Chain) -> float:
     """The shortest cycle through an edge is that edge and the shortest path that avoids it."""
 
@@ -420,7 +426,7 @@ def unswept(c: Chain, steps: int, eps: Fraction) -> Fraction:
 
 QUANTITIES: dict[str, Callable[..., Any]] = {
     **{name: op.attrgetter(name) for name in ("k", "d", "q", "plain", "glauber")},
-    **{f.__name__: f for f in (matching, girth, degeneracy, diameter, reversible)},
+    **{f.__name__: f for f in (spare, matching, girth, degeneracy, diameter, reversible)},
     **{f.__name__: f for f in (t_mix, t_rel, tv, tv_after)},
     "edges": lambda c: len(c.edges),
     "sites": lambda c: len(c.sites),
@@ -435,7 +441,6 @@ QUANTITIES: dict[str, Callable[..., Any]] = {
     "t_rel_random": lambda c: t_rel(c.but(scan="random")),
     "tv_random": lambda c, n: tv(c.but(scan="random"), n),
     "proper": lambda c: c.model == "colorings" and not c.vertex_weights,
-    "spare": lambda c: min(len(set(c.lists.get(v, c.values))) - len(c.adjacency[v]) for v in range(c.k)),
     "ferromagnet": lambda c: c.model == "ising" and c.symmetric and min([1, *c.edge_weights.values()]) == 1,
     "sweeping": lambda c: c.scan == "sweep",
     "weight": lambda c, x: c.weight(c.state(x)),

@@ -221,23 +221,17 @@ _CLAIMS = (
         ranges="the worst start; each degree bound with q > 2d²; every ε in (0, 1) with k > dε, by exact TV",
         **_LOOSE,
     ),
-    Claim(
-        "irreducible-at-d+2",
-        _irreducible,
-        "The chain is irreducible when q ≥ d+2",
-        why=f"There are {_APART}.",
-        where="q >= d+2",
-        about=_classic("model", "lists"),
-        max_vertices=6,
-    ),
-    Claim(
-        "irreducible-at-d+1",
-        _irreducible,
-        "The chain is irreducible when q ≥ d+1",
-        why=f"There are {_APART}.",
-        where="q >= d+1",
-        about=_classic("model", "lists"),
-        max_vertices=6,
+    *(
+        Claim(
+            f"irreducible-at-{least}",
+            _irreducible,
+            f"The chain is irreducible when q ≥ {least}",
+            why=f"There are {_APART}.",
+            where=f"q >= {least}",
+            about=_classic("model", "lists"),
+            max_vertices=6,
+        )
+        for least in ("d+2", "d+1")
     ),
     Claim(
         "irreducibility-monotone-in-q",

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, replace
 from numbers import Rational
 from typing import Any
 
@@ -12,11 +11,11 @@ import numpy as np
 from exact.budget import Limits
 from exact.errors import InputError, NoColoring, TooLarge
 from sweepcheck.searching.case import Case
-from sweepcheck.searching.claim import Finding
+from sweepcheck.searching.claim import Claim, Finding
+from sweepcheck.searching.domain import Range
 from sweepcheck.searching.enclosures import Enclosure, NoValue, Undecided
 from sweepcheck.searching.expressions import Expression
 from sweepcheck.searching.extremes import Contest, rounded
-from sweepcheck.searching.family import Family
 from sweepcheck.searching.rows import STATUSES, Point, Row
 
 Check = Expression | Callable[[Case], Any]
@@ -26,14 +25,9 @@ Check = Expression | Callable[[Case], Any]
 class Judge:
     """All that a worker needs to know of a search."""
 
-    family: Family
-    test: Check
+    claim: Claim
+    span: Range
     where: tuple[Check, ...]
-    each_start: bool
-    eps: tuple[Fraction, ...]
-    depth: int | None
-    shipped: bool
-    goal: str | None
 
     def __call__(self, point: Point, limits: Limits) -> Row:
         try:
@@ -51,56 +45,54 @@ class Judge:
             return point.judged("outside")
         if point.order is None:
             raise TooLarge("only the default order was tried, as the others are too many")
-        if not self.each_start:
-            return self._from(case, point)
+        if self.span.starts != "all":
+            return self._verdict(case, point)
         rows = []
         for start in case.starts():
-            rows.append(self._from(self._case(point, start, limits), point))
-            if rows[-1].status == "fails":
+            row = self._verdict(self._case(point, start, limits), point)
+            kept = row.status in ("fails", "measured")
+            rows.append(replace(row, values={"start": start, **row.values} if kept else {}))
+            if row.status == "fails":
                 break
         # A counterexample from one start stands even if another start was skipped.
         row = min(rows, key=lambda row: STATUSES.index(row.status))
-        if row.status == "measured" and self.goal and len(rows) > 1:
-            contest = Contest(self.goal)
-            for each in (each for each in rows if each.status == "measured"):
-                contest.add(each)
-            value, row = contest.best()
-            return point.judged("measured", row.values | {"value": value})
-        return row
+        if row.status != "measured" or not self.claim.goal:
+            return row
+        contest = Contest(self.claim.goal)
+        for each in (each for each in rows if each.status == "measured"):
+            contest.add(each)
+        value, row = contest.best()
+        return replace(row, values=row.values | {"value": value})
 
     def _case(self, point: Point, start: Any, limits: Limits) -> Case:
-        earlier = point.earlier
+        span, saved = self.span, point.earlier.values if point.earlier else {}
         # A shipped claim records its evidence, which need not be quantities of this chain.
-        same = earlier and not self.shipped and earlier.values.get("start", "worst") == start
-        saved = earlier.values if earlier and same else {}
-        options: dict[str, Any] = {"start": start, "eps": self.eps, "depth": self.depth or 0, "saved": saved}
-        return Case(**self.family.arguments(point), limits=limits, **options)
+        if self.claim.kind == "shipped" or saved.get("start", "worst") != start:
+            saved = {}
+        own: dict[str, Any] = {"start": start, "eps": span.eps, "depth": span.depth or 0, "saved": saved}
+        return Case(**span.chain.arguments(point), limits=limits, **own)
 
-    def _from(self, case: Case, point: Point) -> Row:
-        earlier, start, doubt = point.earlier, case.start, None
+    def _verdict(self, case: Case, point: Point) -> Row:
+        claim, earlier, doubt = self.claim, point.earlier, None
+        test: Any = claim.expression or claim.test
         for condition in self.where:
             try:
                 if not _decide(condition, case).holds:
-                    return point.judged("outside", {} if self.each_start or self.shipped else case.known)
+                    return point.judged("outside", {} if claim.kind == "shipped" else case.known)
             except TooLarge as error:
                 doubt = doubt or str(error)
         if doubt:
             return point.judged("skipped", reason=doubt)
-        if self.shipped and earlier and earlier.status in ("holds", "fails"):
+        if earlier and claim.kind == "shipped" and earlier.status in ("holds", "fails"):
             return earlier
         try:
-            if self.goal:
-                values = {"value": rounded(_measure(self.test, case)), **case.known}
-                return point.judged("measured", {"start": start, **values} if self.each_start else values)
-            finding = _decide(self.test, case)
-        except NoValue as error:
-            return point.judged("undefined" if self.goal else "skipped", reason=str(error))
+            if claim.goal:
+                return point.judged("measured", {"value": rounded(_measure(test, case)), **case.known})
+            finding = _decide(test, case)
         except TooLarge as error:
-            return point.judged("skipped", reason=str(error))
-        values = finding.values or case.known
-        if self.each_start:
-            values = {} if finding.holds else {"start": start, **values}
-        return point.judged("holds" if finding.holds else "fails", values)
+            undefined = claim.goal and isinstance(error, NoValue)
+            return point.judged("undefined" if undefined else "skipped", reason=str(error))
+        return point.judged("holds" if finding.holds else "fails", finding.values or case.known)
 
 
 def _measure(objective: Check, case: Case) -> Enclosure:

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import count
 from typing import Any, Literal
 
 from flint import ctx
@@ -128,15 +128,12 @@ def is_connected(graph: Graph) -> bool:
     return len(closure(0, graph.adjacency.__getitem__)) == graph.k
 
 
-def a_coloring(graph: Graph, q: int, budget: Budget) -> tuple[int, ...] | None:
-    try:
-        return some_state(Weights(graph, q, Colorings()), budget)
-    except NoColoring:
-        return None
-
-
 def _chromatic(graph: Graph, budget: Budget) -> int:
-    return next(q for q in count(1) if a_coloring(graph, q, budget))
+    for q in range(1, graph.k):
+        with suppress(NoColoring):
+            some_state(Weights(graph, q, Colorings()), budget)
+            return q
+    return graph.k
 
 
 def _diameter(chain: Subject) -> float:

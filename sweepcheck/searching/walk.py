@@ -85,11 +85,8 @@ def search(
             raise InputError(f"the model {least.model.name} has two values, so it takes no q")
         q = 2
         if claim.kind == "shipped":  # Its conditions on q are meant for colours.
-            claim = replace(
-                claim,
-                where=" and ".join(str(t) for t in conditions(claim.where) if "q" not in needs(t)) or None,
-            )
-    test: Any = claim.expression or claim.test
+            kept = (str(test) for test in conditions(claim.where) if "q" not in needs(test))
+            claim = replace(claim, where=" and ".join(kept) or None)
     tests = (*conditions(claim.where), *conditions(where))
     # A shipped claim's own limit on q suits its own conditions.
     own_conditions = conditions(where) if claim.kind == "shipped" else tests
@@ -131,8 +128,7 @@ def search(
             identity = _description(claim, tests, span, digest)
             journal = stack.enter_context(open_journal(resume, identity, limits))
             items = journal.recall(items)
-        shipped, each_start = claim.kind == "shipped", span.starts == "all"
-        judge = Judge(family, test, tests, each_start, span.eps, span.depth, shipped, claim.goal)
+        judge = Judge(claim, span, tests)
         for row in stack.enter_context(closing(runner.run(judge, items, limits, workers, scheduler, tick))):
             if journal:
                 journal.record(row)

@@ -1,3 +1,4 @@
+import inspect
 import re
 from pathlib import Path
 from typing import Annotated, Any
@@ -75,6 +76,7 @@ def search(
 
     Example: sweepcheck search "t_mix(1/4) <= 2*k" --where "q >= d+2"
     """
+    given = dict(locals())
     from sweepcheck.output.figures import picture_format
     from sweepcheck.searching.page import claims_page
     from sweepcheck.searching.table import save_table, table_format
@@ -90,34 +92,9 @@ def search(
         table_format(table)
     if plot:
         picture_format(plot)
-    result = sweepcheck.search(
-        claim,
-        maximize=maximize,
-        minimize=minimize,
-        where=where,
-        min_vertices=min_vertices,
-        max_vertices=max_vertices,
-        connected=connected,
-        max_degree=max_degree,
-        q=q,
-        min_q=min_q,
-        max_q=max_q,
-        model=model,
-        lists=lists,
-        rule=rule,
-        blocks=blocks,
-        scan=scan,
-        orders=orders,
-        starts=starts,
-        eps=eps,
-        depth=depth,
-        graphs=graphs,
-        all=table is not None,
-        workers=workers,
-        scheduler=scheduler,
-        resume=resume,
-        limits=limits,
-    )
+    # The options that `search` takes have its keywords' names.
+    keywords = {name: given[name] for name in given.keys() & inspect.signature(sweepcheck.search).parameters}
+    result = sweepcheck.search(**keywords, all=table is not None)
     if table:
         save_table(result, table)
     if certificate and result.witness:
