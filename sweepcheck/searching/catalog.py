@@ -256,7 +256,7 @@ _CLAIMS = (
         _reversible,
         "The sweep is reversible",
         why="One sweep takes {x} to {y} with probability {forward}, and back with {backward}. "
-        "That breaks detailed balance.",
+        "Times the weights of the states that they leave, these differ.",
         orders="all",
     ),
     Claim(

@@ -43,7 +43,8 @@ def _check(result: Any, style: Style) -> dict[str, str]:
 def _bounds(result: Any, style: Style) -> dict[str, str]:
     columns = {"truth": _steps(result.mixing)}
     known = [bound for bound in result.bounds if bound.steps is not None]
-    columns["theorem"] = next((style.number(bound.steps) for bound in known if bound.name == "theorem"), "")
+    if result.instance.is_classic and result.instance.scan == "sweep":
+        columns["theorem"] = next((style.number(b.steps) for b in known if b.name == "theorem"), "")
     for kind, best in ("lower", max), ("upper", min):
         proved = [bound for bound in known if (bound.kind, bound.status) == (kind, "proved")]
         found = best(proved, key=lambda bound: bound.steps, default=None)

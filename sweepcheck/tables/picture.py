@@ -74,7 +74,7 @@ def _position(cell: Cell, place: dict[str, str], axis: str) -> float:
 
 
 def _times(answered: list[tuple[Cell, dict[str, str]]], axes: list[str], ax: "Axes") -> None:
-    from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+    from matplotlib.ticker import LogFormatter, MaxNLocator, StrMethodFormatter
 
     across = next(axis for axis in ("q", "model", "graph") if axis in axes)
     lines = defaultdict(list)
@@ -101,12 +101,14 @@ def _times(answered: list[tuple[Cell, dict[str, str]]], axes: list[str], ax: "Ax
     for name, key in keys.items():
         ax.plot([], [], color="#555555", label=name, **key)
     xs = tuple(x for points in lines.values() for x, _ in points)
-    ax.set(xlabel={"q": "q", "model": "the model's weight", "graph": "vertices"}[across], ylabel="steps")
+    weight = f"the weight in {answered[0][0].result.instance.model.name}:…"
+    ax.set(xlabel={"q": "q", "model": weight, "graph": "vertices"}[across], ylabel="steps")
     ax.set(xscale="log" if 0 < 50 * min(xs) < max(xs) else "linear", yscale="log")
     if ax.get_xscale() == "linear" and across != "model":
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.margins(y=0.12)
     ax.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    ax.yaxis.set_minor_formatter(LogFormatter())
     ax.grid(color="#e4e4e4", linewidth=0.6)
     ax.spines[["top", "right"]].set_visible(False)
 

@@ -89,7 +89,7 @@ def test_the_theorem_s_ratio_is_that_of_exact_tv():
 
 
 def test_the_theorem_is_never_settled_by_a_bound():
-    assert search("theorem", graphs=["petersen"], orders="default").status == "incomplete"
+    assert search("theorem", graphs=["cycle:40"], orders="default").status == "incomplete"
 
 
 def test_every_verdict_agrees_with_the_definition():
