@@ -77,7 +77,7 @@ class MixingTime(Shown):
 
     def _closed(self) -> "MixingTime":
         lower, upper = self.titles
-        result = replace(self, method=f"{lower} below, {upper} above" if upper else lower)
+        result = replace(self, method=f"{lower} below, {upper} above" if upper not in ("", lower) else lower)
         return (
             replace(result, status="exact", steps=self.upper, reason=None)
             if self.lower == self.upper

@@ -21,10 +21,15 @@ _MOST_VERTICES, _COUNTING_SHARE = 20, 300
 
 
 def by_powers(result: MixingTime, budget: Budget) -> MixingTime:
-    """The bracket, narrowed. TV must never rise, so every step has to keep ρ."""
+    """A bracket, narrowed if P is small enough. TV must never rise, so every step has to keep ρ."""
+    with suppress(TooLarge):
+        if result.status == "bracket" and result.instance.k <= _MOST_VERTICES:
+            return _narrowed(result, budget)
+    return result
+
+
+def _narrowed(result: MixingTime, budget: Budget) -> MixingTime:
     instance, eps, stride = result.instance, result.eps, result.instance.schedule.stride
-    if instance.k > _MOST_VERTICES:
-        return result
     with budget.at_most(_COUNTING_SHARE):
         size = total_weight(instance.weights.counted, budget)
     # A weight enters P as often as a vertex has edges, and a squaring loses about one bit.

@@ -17,6 +17,8 @@ from symbolic.bounds import dobrushin, paths
 
 UPPER_SHARE, _WINDOW_SHARE = 4, 32
 """Each bound has such a fraction of a budget to itself, since exact TV may have spent all of one."""
+_FEW_STATES, _STEPPING_SHARE = 256, 64
+"""A chain with so few states is followed step by step only briefly, before powers of P are tried."""
 
 
 def path_coupling_steps(instance: Instance, alpha: Fraction, eps: Fraction) -> int:
@@ -39,10 +41,14 @@ def mixing_time(
 
     `exact_limits` holds exact TV to less than the bounds may use.
     """
-    result = mixing.mixing_time(instance, eps, start, worst, Budget(exact_limits or limits))
+    share, exact_limits = limits.share(UPPER_SHARE), exact_limits or limits
+    if not rough and instance.q ** min(instance.k, 9) <= _FEW_STATES:
+        result = mixing.mixing_time(instance, eps, start, worst, Budget(exact_limits.share(_STEPPING_SHARE)))
+        if (result := by_powers(result, Budget(share))).status != "bracket":
+            return result
+    result = mixing.mixing_time(instance, eps, start, worst, Budget(exact_limits))
     if result.status != "bracket":
         return result
-    share = limits.share(UPPER_SHARE)
     try:
         if (steps := dobrushin.dobrushin_steps(instance, eps, Budget(share))) is not None:
             result = result.at_most(steps, "dobrushin", "Dobrushin's bound on the graph")
@@ -54,9 +60,7 @@ def mixing_time(
                 result = result.at_most(steps, "dobrushin-degree", "Dobrushin's bound by degree")
     if rough:
         return result
-    with suppress(TooLarge):
-        if result.status == "bracket":
-            result = by_powers(result, Budget(share))
+    result = by_powers(result, Budget(share))
     with suppress(TooLarge):
         # The paths give more sweeps than their length, which is at least k.
         if paths.applies(instance) and (result.upper is None or result.upper > instance.k**2):
