@@ -30,8 +30,8 @@ FORMAT, VERSION = "sweepcheck-certificate", 2
 _MARGIN = 1 - Fraction(1, 2**20)
 """The verifier rounds Dobrushin's recurrence, and encloses t_rel, in its own way. This leaves it room."""
 _ENCLOSED = {"t_rel", "t_rel_random"}
-_RECURRENCE_EFFORT = 0.03
-"""A longer recurrence is slow to replay, and one sweep's contraction says the same at once."""
+_REPLAYABLE = Limits(effort=0.03)
+"""What takes the engine longer than this is too slow for the verifier."""
 _QUICK = 40_000
 """Up to this many colourings times steps, exact TV replays in a moment."""
 
@@ -167,7 +167,7 @@ def _argument(result: Check) -> Fields:
         if result.method == "exact-tv" and Chain(instance.graph, instance.q).colorings * steps <= _QUICK:
             return _exact_tv(result, steps)
         with suppress(TooLarge):
-            enough = dobrushin_steps(instance, eps * _MARGIN, Budget(Limits(effort=_RECURRENCE_EFFORT)))
+            enough = dobrushin_steps(instance, eps * _MARGIN, Budget(_REPLAYABLE))
             if enough is not None and enough <= (result.bound_floor or 0):
                 return {"method": "dobrushin", "steps": enough}
         if instance.k <= d * eps:
@@ -186,11 +186,13 @@ def _refutation(result: Check) -> Fields:
 
 def _exact_tv(result: Check, steps: int) -> Fields:
     try:
-        tv = Chain(**parts.arguments(result.instance)).tv_curve(steps=steps, start=result.start)[-1]
+        tv = Chain(**parts.arguments(result.instance), limits=_REPLAYABLE).tv_curve(
+            steps=steps, start=result.start
+        )[-1]
     except TooLarge:
         basis = result.mixing.method if result.mixing else result.method
         raise TooLarge(
-            f"no certificate was written: the verdict rests on {basis}, which the verifier cannot replay, "
-            "and exact TV is out of reach."
+            f"no certificate was written: the verdict rests on {basis}, "
+            "which the verifier cannot replay on a chain of this size."
         ) from None
     return {"method": "exact-tv", "steps": steps, "tv": tv}
