@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -29,7 +29,8 @@ _ROOT = Path(__file__).parents[1]
 @cache
 def _source(module: str) -> tuple[str, list[str]]:
     """The text of a module, and what it imports from us. A name that is no module has neither."""
-    file = _ROOT / f"{module.replace('.', '/')}.py"
+    path = _ROOT / module.replace(".", "/")
+    file = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
     text = file.read_text("utf-8") if file.is_file() else ""
     imports = re.findall(r"^from ((?:exact|symbolic)[\w.]*) import (\([^)]*|.*)", text, re.MULTILINE)
     inside = [f"{name}.{item}" for name, items in imports for item in re.findall(r"\b[a-z_]+\b", items)]
@@ -52,9 +53,23 @@ def kernel(function: F) -> F:
     function.__qualname__ += f"_{source_digest(function.__module__)}"
     options = {"nogil": True, "error_model": "numpy"}
     try:
-        return cast(F, numba.njit(cache=True, **options)(function))
+        compiled = numba.njit(cache=True, **options)(function)
     except RuntimeError:  # No folder is writable, so each process compiles for itself.
-        return cast(F, numba.njit(**options)(function))
+        compiled = numba.njit(**options)(function)
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        try:
+            return compiled(*arguments)
+        except SystemError as error:
+            # A Ctrl-C is noticed while numba hands arrays back, and it comes out wrapped.
+            cause: BaseException | None = error
+            while isinstance(cause, SystemError):
+                cause = cause.__cause__
+            raise (cause or error) from None
+
+    vars(call)["_numba_type_"] = compiled._numba_type_  # So that other kernels can call it.
+    return cast(F, call)
 
 
 def inlined(function: F) -> F:

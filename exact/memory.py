@@ -19,11 +19,11 @@ def cgroup_limits(
     """The memory limits of this process's control groups and their ancestors, in versions 2 and 1."""
     limits = []
     for line in membership.read_text().splitlines() if membership.exists() else ():
-        group = Path(line.split(":", 2)[2].lstrip("/"))
+        _, controllers, path = line.split(":", 2)  # Version 2 names no controllers.
+        group, name = Path(path.lstrip("/")), "memory.limit_in_bytes" if controllers else "memory.max"
         for folder in (group, *group.parents):
-            for file in (root / folder / "memory.max", root / "memory" / folder / "memory.limit_in_bytes"):
-                with suppress(OSError, ValueError):  # The file is absent, or says "max".
-                    limits.append(int(file.read_text()))
+            with suppress(OSError, ValueError):  # The file is absent, or says "max".
+                limits.append(int((root / controllers / folder / name).read_text()))
     return limits
 
 

@@ -203,11 +203,6 @@ def _tabulate(function: Callable[..., None], values: dict[str, Any]) -> None:
     out.show(result, result.status, values["plot"])
 
 
-def _interrupted(error: BaseException | None) -> bool:
-    """Ctrl-C in compiled code comes out as the cause of a SystemError."""
-    return error is not None and (isinstance(error, KeyboardInterrupt) or _interrupted(error.__cause__))
-
-
 def ranged(function: Callable[..., None]) -> Callable[..., None]:
     return command(function, tables=True)
 
@@ -240,8 +235,6 @@ def command(function: Callable[..., None], tables: bool = False) -> Callable[...
         except typer.Exit:
             raise
         except Exception as error:
-            if _interrupted(error):
-                raise typer.Exit(130) from None
             output.crash(error)
         finally:
             output.close()

@@ -19,7 +19,9 @@ from typing import Any, Protocol
 import loky  # type: ignore[import-untyped]
 import psutil
 
+from exact.budget import Limits
 from exact.errors import InputError
+from exact.machine import thread_count
 
 PROCESS_MEMORY = 200 * 2**20
 """What a process holds before it does anything: Python, numpy and the compiled kernels."""
@@ -47,7 +49,8 @@ def local_workers(asked: int | None, memory: int) -> int:
     """
     if multiprocessing.parent_process():
         return 1
-    return max(1, min(asked or int(loky.cpu_count()), memory // (2 * PROCESS_MEMORY)))
+    cores = min(int(loky.cpu_count()), thread_count(Limits()))
+    return max(1, min(asked or cores, memory // (2 * PROCESS_MEMORY)))
 
 
 class Processes:

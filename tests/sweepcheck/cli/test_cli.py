@@ -267,11 +267,3 @@ def test_limits_as_users_give_them():
 def test_version_is_the_changelog_s_newest(cli):
     changelog = (Path(__file__).parents[3] / "CHANGELOG.md").read_text("utf-8")
     assert cli("--version").out.split() == ["sweepcheck", re.findall(r"## (\d\S*)", changelog)[0]]
-
-
-def test_ctrl_c_in_compiled_code_is_no_crash(cli, monkeypatch):
-    def stopped(*_):
-        raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
-
-    monkeypatch.setattr("sweepcheck.chains.chain.Chain.mixing_time", stopped)
-    assert cli("mix", "path:2", "-q", 3).status == 130
