@@ -112,7 +112,7 @@ class _Step:
             Neighborhood(q - a, q - b, q - (a + b - union), bool(disagrees), q - used)
             for a, b, union, disagrees, used in views
         ]
-        self.by_neighborhood = Grouping(view, len(views))
+        self._by_neighborhood = Grouping(view, len(views), np.arange(len(view)))
 
         c, c_other = pairs.colors[:, v], pairs.colors[:, v + k]
         same = c == c_other
@@ -128,30 +128,26 @@ class _Step:
             for n, is_new, *flags in moves
         ]
         self.scale = math.lcm(*(p.denominator for p in chances))
-        self._by_target = Grouping(onward[possible], onward.max() + 1)
-        self._source = source[self._by_target.order]
-        self._weight = np.array([int(p * self.scale) for p in chances], dtype=object)[
-            move[self._by_target.order]
-        ]
+        weights = np.array([int(p * self.scale) for p in chances], dtype=object)[move]
+        self._by_target = Grouping(onward[possible], onward.max() + 1, source, weights)
 
     def push(self, mass: Array) -> Array:
         """The next vertex's masses, over a denominator that is `scale` times greater."""
-        return self._by_target.sums(mass[self._source] * self._weight)
+        return self._by_target.sums(mass)
 
     def seen(self, mass: Array) -> list[tuple[Neighborhood, int]]:
         """The mass that meets each neighbourhood."""
-        totals = self.by_neighborhood.sums(mass[self.by_neighborhood.order])
-        return list(zip(self.neighborhoods, totals, strict=True))
+        return list(zip(self.neighborhoods, self._by_neighborhood.sums(mass), strict=True))
 
     def operations(self, bits: int) -> int:
         """The work of one `push` and `seen` on masses of that length."""
-        return _step_operations(len(self._source), len(self.neighborhoods), bits, self.scale.bit_length())
+        return _step_operations(len(self._by_target), len(self.neighborhoods), bits, self.scale.bit_length())
 
 
 def _step_operations(entries: int, neighborhoods: int, bits: int, scale_bits: int) -> int:
     """A product and a sum for each entry, small fractions for each neighbourhood, and reducing long ones."""
     words = bits // 30 + 1
-    each = product_cost(bits, scale_bits)
+    each = product_cost(bits, scale_bits) + 120 * (entries > 2**20)  # So many miss the processor's cache.
     return entries * each + 10_000 * (5 + neighborhoods) + 40 * words * math.isqrt(words)
 
 
@@ -188,12 +184,12 @@ class CoupledChain:
         counts = [range(max(q - min(len(near), 64), 1), q + 1) for near in self.instance.graph.adjacency]
         growth = sum((math.lcm(*free) - 1).bit_length() for free in counts) * 3 // 2
         bits = self._singles.colorings.bit_length() + growth * sweeps
-        entries = size * 2 // 3
+        entries = size * 3 // 4  # Typically. With few colours it is nearly one for each orbit.
         running = starts * sweeps * _step_operations(entries, 10, bits // 2, growth // k)
         self._budget.require(
             f"{TASK} on {rough(size)} orbits of pairs" + f" from {starts} starts" * (starts > 1),
             # The steps, a long product for each entry of the step at hand, and the long fractions reported.
-            memory=size * (80 + 20 * k) + (entries + 20 * sweeps) * (40 + bits // 7),
+            memory=size * (120 + 26 * k) + (size + 20 * sweeps) * (48 + bits // 7),
             operations=k * (preparing + running),
         )
 

@@ -6,17 +6,23 @@ from exact.machine import Array
 
 
 class Grouping:
-    """Keys in 0…size−1, one for each value to come."""
+    """Term i is values[sources[i]] · weights[i], and goes to the sum keys[i], one of 0…size−1."""
 
-    def __init__(self, keys: Array, size: int) -> None:
-        self.order = np.argsort(keys, kind="stable")
-        self._keys, self._cuts = np.unique(keys[self.order], return_index=True)
-        self._size = size
+    def __init__(self, keys: Array, size: int, sources: Array, weights: Array | None = None) -> None:
+        order = np.argsort(keys, kind="stable")
+        self._keys, self._cuts = (a.astype(np.int32) for a in np.unique(keys[order], return_index=True))
+        self._sources, self._size = sources[order].astype(np.int32), size
+        self._weights = None if weights is None else weights[order]
 
-    def sums(self, ordered: Array) -> Array:
-        """Add up values, or rows of values, that are listed in `order`."""
-        total = np.zeros((self._size, *ordered.shape[1:]), dtype=object)
-        total[self._keys] = np.add.reduceat(ordered, self._cuts)
+    def __len__(self) -> int:
+        return len(self._sources)
+
+    def sums(self, values: Array) -> Array:
+        terms = values.take(self._sources)
+        if self._weights is not None:
+            terms *= self._weights
+        total = np.zeros(self._size, dtype=object)
+        total[self._keys] = np.add.reduceat(terms, self._cuts)
         return total
 
 

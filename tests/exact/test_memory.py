@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+import tracemalloc
 
 import psutil
 import pytest
 
 from exact import memory
+from sweepcheck import Chain, Limits, TooLarge, audit
 
 M, G = 2**20, 2**30
 
@@ -38,6 +40,27 @@ def test_control_groups(tmp_path, membership, files, limits):
 def test_the_default_is_half_of_what_the_least_limit_leaves(monkeypatch):
     monkeypatch.setattr(memory, "cgroup_limits", lambda: [2**63, 650 * M])
     assert memory.default_memory.__wrapped__() == 200 * M
+
+
+@pytest.mark.parametrize(("graph", "q"), [("path:8", 3), ("star:7", 3), ("cycle:5", 9)])
+def test_an_audit_is_refused_less_memory_than_it_uses(graph, q):
+    audit(Chain(graph, q), sweeps=1)  # Loads the kernels.
+    tracemalloc.start()
+    try:
+        audit(Chain(graph, q), sweeps=2)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    with pytest.raises(TooLarge, match="memory"):
+        audit(Chain(graph, q, limits=Limits(max_memory=peak)), sweeps=2)
+
+
+@pytest.mark.parametrize(
+    ("graph", "size", "cause"), [("path:11", "530M", "memory"), ("path:12", "8G", "budget")]
+)
+def test_a_large_audit_is_refused_before_it_starts(graph, size, cause):
+    with pytest.raises(TooLarge, match=f"orbits of pairs.*{cause}"):
+        audit(Chain(graph, 3, limits=Limits(max_memory=size)))
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="ulimit -v is not enforced here")
