@@ -12,6 +12,7 @@ from symbolic import formal
 from symbolic.proof import lemmas
 from symbolic.proof.arguments import stated
 
+pytestmark = pytest.mark.xdist_group("rocq")  # One worker takes them all, and compiles the proofs once.
 needs_rocq = pytest.mark.skipif(not formal.compiler(), reason="Rocq is not installed")
 
 
