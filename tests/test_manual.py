@@ -12,7 +12,7 @@ import pytest
 import sweepcheck
 from sweepcheck.cli.root import app
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -50,10 +50,31 @@ def test_examples(page, tmp_path, monkeypatch):
             names = test.globs
 
 
-def test_links_lead_somewhere_and_every_page_is_listed():
-    links = {page: re.findall(r"\]\((?!http)([^)#\s]+\.\w+)", page.read_text("utf-8")) for page in PAGES}
-    assert [(page.name, to) for page in PAGES for to in links[page] if not (page.parent / to).exists()] == []
-    assert set(PAGES[1:]) <= {ROOT / to for to in links[PAGES[0]]}
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.MULTILINE | re.DOTALL)
+
+
+def links(page):
+    """Each local link, as its file and its anchor."""
+    found = re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", prose(page))
+    return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in found]
+
+
+def anchors(page):
+    """The anchors that GitHub gives to the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_links_lead_to_a_file_and_a_heading(page):
+    assert [file for file, _ in links(page) if not file.exists()] == []
+    assert [(file, anchor) for file, anchor in links(page) if anchor and anchor not in anchors(file)] == []
+
+
+def test_every_page_is_listed_and_every_picture_shown():
+    assert set(PAGES[1:]) <= {file for file, _ in links(PAGES[0])}
+    assert set(ROOT.glob("docs/img/*")) <= {file for page in PAGES for file, _ in links(page)}
 
 
 def test_the_reference_names_every_command_and_function():

@@ -1,4 +1,4 @@
-"""Results from the literature, as docs/results.md lists them."""
+"""Results from the literature, as docs/counterexamples.md lists them."""
 
 from fractions import Fraction
 
