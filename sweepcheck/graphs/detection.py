@@ -72,3 +72,9 @@ def read_contents(data: bytes, extension: str, reading: Reading) -> Graph:
         return _READERS[kind](text, reading)
     except RecursionError:
         raise InputError("the brackets are nested too deeply for a graph") from None
+    except InputError as error:
+        if type(error) is InputError and not (reading.kind or signature):
+            raise InputError(
+                f"{error}. Only its ending says that the file is {kind}: if not, rename it"
+            ) from None
+        raise

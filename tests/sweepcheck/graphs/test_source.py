@@ -202,3 +202,11 @@ def test_notes_stand_under_the_first_line_and_in_json(cli, command):
     text, note = "from,to\na,b\n", "Left out line 1, 'from to', as a header."
     assert list(filter(None, cli(*command, "-", stdin=text).out.splitlines()))[1] == note
     assert cli(*command, "-", "--json", stdin=text).json["graph"]["notes"] == [note]
+
+
+def test_a_refusal_says_when_only_the_ending_chose_the_format(tmp_path):
+    path = tmp_path / "edges.dot"
+    path.write_text("0 1\n1 2\n")
+    with pytest.raises(InputError, match="Only its ending says that the file is dot"):
+        read_graph(path)
+    assert list(read_graph(path, format="edges").edges) == [(0, 1), (1, 2)]
