@@ -14,7 +14,7 @@ CASES = [
     ("tv", "grid:4x6", None, {"model": "ising:2"}, {"sweeps": 3}),
     ("tv", "petersen", 19, {"scan": "random"}, {"steps": 10}),
     ("mixing_time", "petersen", 19, {}, {"eps": "1/100"}),
-    ("mixing_time", "grid:4x4", 5, {}, {"eps": "1/4", "start": "first"}),
+    ("mixing_time", "grid:4x4", 4, {}, {"eps": "1/4", "start": "first"}),
     ("structure", "cycle:14", 14, {}, {}),
     ("structure", "cycle:23", 3, {}, {}),
 ]

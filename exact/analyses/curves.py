@@ -15,7 +15,7 @@ from exact.graph import Coloring
 from exact.instance import Instance
 from exact.process.compile import Group, every_start, from_start
 from exact.process.starts import Reading
-from exact.spaces.space import Space, partition_function
+from exact.spaces.space import Space, partition_function, require_vertices
 
 Distance = Literal["tv", "separation"]
 """The name of the method by which a run measures. Separation is max_y (1 − μ(y)/ρ(y)), which is at least TV."""
@@ -87,6 +87,7 @@ def worst_curve(
     instance: Instance, scan: Scan, steps: range, budget: Budget, distance: Distance = "tv"
 ) -> list[Point]:
     """The largest distance after each of the steps. Floats rule out most starts, and the others are run exactly."""
+    require_vertices(instance.k, budget)
     later = steps[1:] if steps[0] == 0 else steps
     groups = all_groups(Reading(instance, scan, steps[-1]), later or range(1, 2), budget)
     x = lightest(instance, groups)

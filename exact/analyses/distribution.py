@@ -55,13 +55,11 @@ class Distribution(Shown):
         process, space, weights = run.process, run.space, run.space.weights
         self.instance, self.steps = process.instance, steps
         self.start = process.starts[0].state if process.starts else None
-        self._process, self._values, self._layer, self._read, self._space = (
-            process,
-            values,
-            layer,
-            read,
-            space,
-        )
+        self._process = process
+        self._values = values
+        self._layer = layer
+        self._read = read
+        self._space = space
         self._names = process.names(process.starts[0]) if process.starts else space.names
         self.colorings = total_weight(weights.counted, space.budget)
         mu, rho, count = run.heavy(values, layer)
@@ -156,16 +154,12 @@ class Distribution(Shown):
         space, k = self._space, self.instance.k
         space.budget, each = Budget(space.budget.limits), 600 + 30 * k + self._values.denominator.bit_length()
         full = space.layer(space.everything, each, 15 * each)
-        (kinds, masses, _), sizes = (
-            space.census(full),
-            map(space.palette.orbit_size, full.rows[:, k:].tolist()),
-        )
+        kinds, masses, _ = space.census(full)
+        sizes = map(space.palette.orbit_size, full.rows[:, k:].tolist())
         factors, denominator = self._process.factors(full) or masses, self._values.denominator
-        numerators, known, found = (
-            self._values.numerators(space.project(full, self._layer)),
-            dict[Any, Fraction](),
-            [],
-        )
+        numerators = self._values.numerators(space.project(full, self._layer))
+        known = dict[Any, Fraction]()
+        found = []
         for x, size, kind, value in zip(
             self._names.states(full.labels()), sizes, kinds.tolist(), numerators, strict=True
         ):

@@ -15,6 +15,7 @@ from exact.errors import TooLarge
 from exact.graph import Coloring
 from exact.instance import Instance
 from exact.shown import Shown
+from exact.spaces.space import require_vertices
 
 _PROOFS = {
     "exact-tv": "exact TV",
@@ -124,7 +125,7 @@ def mixing_time(
                         trapped, Fraction(limit), "classes" if instance.rule.reversible else "periods"
                     )
                 finite = True
-            budget.require(f"exact work on {instance.k} vertices", operations=100 * instance.k**2)
+            require_vertices(instance.k, budget)
             search = Threshold(instance, eps, start, budget)
             search.from_every_start(or_some=or_bracket) if worst else search.from_start()
     except TooLarge as refusal:

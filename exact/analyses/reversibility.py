@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from random import Random
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from exact.spaces.layer import Shape, mask
 from exact.spaces.palette import naming
 from exact.spaces.space import Space
 
-_TRIES = 6
+_TRIES = 4
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,11 @@ def unbalanced_pair(instance: Instance, x: Coloring, budget: Budget) -> Pair | N
         return None
     if not rule.local or instance.model.whole:
         return _among_all(instance, scan, x, budget)
-    for y in itertools.islice(_nearby(instance, x), _TRIES):
-        pair = _pair(instance, x, y, budget)
-        if weights.of(x) * pair.forward != weights.of(y) * pair.backward:
-            return pair if pair.forward else Pair(y, x, pair.backward, pair.forward)
+    for near in (x, _stirred(weights, x)):
+        for y in itertools.islice(_nearby(instance, near), _TRIES):
+            pair = _pair(instance, near, y, budget)
+            if weights.of(near) * pair.forward != weights.of(y) * pair.backward:
+                return pair if pair.forward else Pair(y, near, pair.backward, pair.forward)
     # Parts of the graph that no edge joins move independently, so each can be searched alone.
     for part in _parts(instance):
         small = _restricted(instance, part)
@@ -58,9 +60,8 @@ def unbalanced_pair(instance: Instance, x: Coloring, budget: Budget) -> Pair | N
 
 
 def _parts(instance: Instance) -> list[list[int]]:
-    if (
-        instance.blocks or instance.model.text is None
-    ):  # Blocks may join parts, and weights are given by label.
+    # Blocks may join parts, and weights that differ are given by label.
+    if instance.blocks or instance.model.text is None:
         return [list(range(instance.k))]
     return [sorted(part) for part in instance.graph.components(range(instance.k))]
 
@@ -74,13 +75,20 @@ def _restricted(instance: Instance, part: list[int]) -> Instance:
     return instance.but(graph=graph, order=tuple(index[v] for v in instance.order if v in index), lists=lists)
 
 
+def _stirred(weights: Weights, x: Coloring) -> Coloring:
+    """A less regular state, where neighbours are more likely to be in each other's way."""
+    y, random = list(x), Random(0)
+    for v in [*range(min(len(x), 100))] * 2:
+        values = candidates(weights, y)
+        y[v] = random.choice([c for c in values if weights.allows(y, v, c, weights.graph.adjacency[v])])
+    return tuple(y)
+
+
 def _nearby(instance: Instance, x: Coloring) -> Iterator[Coloring]:
     """States that differ from x at the ends of an edge. First come those where one end takes the other's old value."""
     weights, place = instance.weights, {v: i for i, site in enumerate(instance.sites) for v in site}
-    values, edges = (
-        candidates(weights, x),
-        [sorted(edge, key=place.__getitem__) for edge in instance.graph.edges[:100]],
-    )
+    values = candidates(weights, x)
+    edges = [sorted(edge, key=place.__getitem__) for edge in instance.graph.edges[:100]]
     for takes_over in (True, False):
         for (v, w), a in itertools.product([*(edge[::-1] for edge in edges), *edges], values):
             for b in [x[v]] if takes_over else values:
@@ -100,10 +108,8 @@ def probability(instance: Instance, x: Coloring, y: Coloring, budget: Budget) ->
     """P(x, y) for a local rule and fixed updates. A vertex is pinned before its first update and after its last."""
     weights, updates = instance.weights, instance.schedule.updates or ()
     space = Space(weights, naming(weights, x + y), budget, instance.widest)
-    label, last = (
-        dict(zip(x + y, space.palette.labels(x + y), strict=True)),
-        {v: i for i, site in enumerate(updates) for v in site},
-    )
+    label = dict(zip(x + y, space.palette.labels(x + y), strict=True))
+    last = {v: i for i, site in enumerate(updates) for v in site}
     state: Partial = list(x)
 
     def shape() -> Shape:
@@ -161,10 +167,8 @@ def _among_all(instance: Instance, scan: Scan, first: Coloring, budget: Budget) 
         if instance.rule.reversible:
             differ = [r for r in range(len(full)) if out[r] * into_scale != into[r] * out_scale]
         else:
-            here, masses = (
-                census.mass(row) * into_scale,
-                np.array(census.masses, object)[census.kinds] * out_scale,
-            )
+            here = census.mass(row) * into_scale
+            masses = np.array(census.masses, object)[census.kinds] * out_scale
             differ = np.flatnonzero(np.array(out, object) * here != np.array(into, object) * masses).tolist()
         if differ:
             names = process.names(start)

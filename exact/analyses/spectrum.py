@@ -171,10 +171,8 @@ def _distinct(period: CenteredMap, wanted: int) -> tuple[list[Eigenvalue], bool]
     added, take the change as the error, and stop at the first value that it swamps.
     """
     size, space = period.rows, period.space
-    noise, scale = (
-        _NOISE * np.random.default_rng(1).standard_normal((size, 1)),
-        min(space.weights.q, 1 / _NOISE),
-    )
+    noise = _NOISE * np.random.default_rng(1).standard_normal((size, 1))
+    scale = min(space.weights.q, 1 / _NOISE)
     values = _largest(period, size, wanted, scale, space.budget)
     shaken = _largest(lambda x: period(x) + noise * x, size, wanted + 1, scale, space.budget)
     found: list[Eigenvalue] = []

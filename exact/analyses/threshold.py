@@ -40,24 +40,26 @@ class Threshold:
     ) -> None:
         self.instance, self.eps, self.budget, self.distance = instance, eps, budget, distance
         self.steps, self.start, self._or_some = 0, start, True
-        self._reading, self._unit, self._period = (
-            Reading(instance, instance.schedule),
-            instance.schedule.stride,
-            instance.period,
-        )
+        self._reading = Reading(instance, instance.schedule)
+        self._unit = instance.schedule.stride
+        self._period = instance.period
 
     def from_start(self) -> None:
         """Find the time of the start that was given."""
         start = self._reading.start(self.start)
-        self._settle_all(groups_of(self._reading, [start], self.budget))
+        groups = groups_of(self._reading, [start], self.budget)
+        require_all(groups, self._first_sweep, self.budget)
+        self._settle_all(groups)
+
+    @property
+    def _first_sweep(self) -> range:
+        return range(self.instance.sweep, self.instance.sweep + 1)
 
     def from_every_start(self, *, or_some: bool = True) -> None:
         """Find the time of the worst start. If that is refused, `or_some` has the likeliest tried all the same."""
         self._or_some = or_some
         try:
-            groups = all_groups(
-                self._reading, range(self.instance.sweep, self.instance.sweep + 1), self.budget
-            )
+            groups = all_groups(self._reading, self._first_sweep, self.budget)
         except TooLarge:
             if not or_some:
                 raise

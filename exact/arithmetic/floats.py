@@ -67,10 +67,8 @@ class FloatRun(Run[Floats]):
         if "floats" not in step.cache:
             step.cache["floats"] = step.floats(), int(np.diff(step.offsets).max(initial=0)) + 2
         (weights, roundings), x, rows = step.cache["floats"], values.values, step.rows
-        out, operations = (
-            self._take(len(x), rows, x, self.anchor.values),
-            _step_operations(rows, len(step.sources), len(x)),
-        )
+        out = self._take(len(x), rows, x, self.anchor.values)
+        operations = _step_operations(rows, len(step.sources), len(x))
         self.space.book(_TASK, operations, self._buffers.memory)
         arrays = step.kinds, step.sources, step.offsets, weights
         if operations < 200_000:
@@ -84,11 +82,9 @@ class FloatRun(Run[Floats]):
 
     def _levels(self, layer: Layer) -> tuple[Array, Array, Array]:
         """Each row's kind, each kind's value under ρ, and what turns a value into a probability."""
-        (kinds, masses, _), factors, total = (
-            self.space.census(layer),
-            self.process.factors(layer),
-            self.space.total,
-        )
+        kinds, masses, _ = self.space.census(layer)
+        factors = self.process.factors(layer)
+        total = self.space.total
         levels = np.array(masses, float) if factors else np.ones(len(masses))
         return kinds, levels, np.array([factor / total for factor in factors or masses])
 

@@ -187,7 +187,7 @@ class ExactRun(Run[Integers]):
 
 
 def _step_operations(rows: int, entries: int, limbs: int, weight_limbs: int) -> int:
-    return 8000 + rows * (2 + limbs) + entries * (1 + limbs * weight_limbs) // 2
+    return 8000 + rows * (2 + limbs) + entries * (1 + limbs * (2 * weight_limbs - 1)) // 2
 
 
 def _measuring_operations(rows: int, limbs: int) -> int:

@@ -38,11 +38,9 @@ def multiply(
 ) -> int:
     """Apply a chunk of a step to the rows of x. Returns the largest top limb of the result."""
     # With constant lengths the inner loops vanish, which is several times faster on short values.
-    arrays, one, two = (
-        (kinds, sources, offsets, weights.ravel(), x.ravel(), out.ravel()),
-        np.int64(1),
-        np.int64(2),
-    )
+    arrays = (kinds, sources, offsets, weights.ravel(), x.ravel(), out.ravel())
+    one = np.int64(1)
+    two = np.int64(2)
     n_x, n_out = x.shape[1], out.shape[1]
     out[-1] = 0
     if weights.shape[1] > 1:
@@ -71,12 +69,10 @@ def _rows(arrays: Any, chunk: Any, n_x: Any, n_out: Any) -> Any:
         begin, width = offsets[u(kind)], offsets[u(kind + 1)] - offsets[u(kind)]
         low = high = u(0)
         if width == 2:
-            a, b, p, q = (
-                weights[u(begin)],
-                weights[u(begin + 1)],
-                sources[u(entry)] * n_x,
-                sources[u(entry + 1)] * n_x,
-            )
+            a = weights[u(begin)]
+            b = weights[u(begin + 1)]
+            p = sources[u(entry)] * n_x
+            q = sources[u(entry + 1)] * n_x
             for i in range(n):
                 low, high = add_wide_product(low, u(0), a, x[u(p + i)])
                 low, high = add_wide_product(low, high, b, x[u(q + i)])

@@ -15,7 +15,7 @@ from exact.process.process import Process
 from exact.process.routes import Routes
 from exact.process.starts import Reading, Start
 from exact.spaces.palette import Named
-from exact.spaces.space import Space
+from exact.spaces.space import Space, require_vertices
 
 
 class Group:
@@ -77,6 +77,7 @@ def every_start(reading: Reading, budget: Budget) -> Iterator[list[Group]]:
 def from_start(
     instance: Instance, scan: Scan, x: Coloring, budget: Budget, *, last: int | None = None, hide: bool = True
 ) -> Process:
+    require_vertices(instance.k, budget)
     reading = Reading(instance, scan, last)
     start = reading.start(x, hide=hide)
     return Group(reading, start.named, [start], budget).process([start])
@@ -84,5 +85,6 @@ def from_start(
 
 def with_names(instance: Instance, named: Named | None, budget: Budget, scan: Scan | None = None) -> Process:
     """The process from no start in particular. Without orbits, or with `named` None, every value is named."""
+    require_vertices(instance.k, budget)
     named = named if named is not None and instance.shortcuts.orbits else tuple(instance.weights.sizes)
     return Group(Reading(instance, scan or instance.schedule), named, (), budget).process(())

@@ -103,11 +103,9 @@ class DrawnProcess(Process):
         ways = [self._estimates[site] for leading in arrivals for _, site in leading]
         parts = {key: cost for estimate in self._estimates.values() for key, cost in estimate.parts.items()}
         if stage == "update":
-            rows, entries, bits = (
-                sum(e.rows for e in ways),
-                sum(e.entries for e in ways),
-                max(e.bits for e in ways),
-            )
+            rows = sum(e.rows for e in ways)
+            entries = sum(e.entries for e in ways)
+            bits = max(e.bits for e in ways)
         else:
             rows, width = (
                 (full.rows * len(arrivals), len(arrivals[0])) if stage == "mean" else (full.rows, copies)

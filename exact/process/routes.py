@@ -166,10 +166,8 @@ class Routes:
             return range(left.bit_length())
         (before, after), period, span = self._waits, self.period, range(left.bit_length())
         places = [(cut.base + i) % period for i in span]
-        needs, masks = (
-            [before[p] << i >> period for i, p in enumerate(places)],
-            [self._masks[p] for p in places],
-        )
+        needs = [before[p] << i >> period for i, p in enumerate(places)]
+        masks = [self._masks[p] for p in places]
         self.budget.spend("ordering the updates", left.bit_count() * self._width * (3000 + 100 * period))
         beam: list[Any] = [
             (0.0, left, *cut.vertices, [i for i in span if left >> i & 1 and not needs[i] & left], None)

@@ -20,6 +20,7 @@ from exact.dynamics.scans import Scan, Sweep
 from exact.graph import Coloring
 from exact.instance import Instance
 from exact.machine import Array
+from exact.spaces.layer import Layer
 from exact.spaces.palette import GROUP, Named, naming
 from exact.spaces.space import Space
 from exact.spaces.step import CHUNK
@@ -82,37 +83,32 @@ class Reading:
     def distinct_starts(self, budget: Budget, fewest: int | None = None) -> Iterator[list[Start]]:
         """The starts that matter, those with fewest names first. With `fewest`, only that many are looked at.
 
-        A first list holds one start with many names, which is often enough to show that the rest are out of reach.
+        Where they are many, a first list holds a sample of them, which may show that the whole is out of reach.
         """
         instance, k = self.instance, self.instance.k
         named = naming(instance.weights) if instance.shortcuts.orbits else tuple(instance.weights.sizes)
         space = Space(instance.weights, named, budget)
-        if fewest is None and space.orbits > 10_000:
+        if fewest is None and space.orbits > 50_000:
             space.require(size := space.size(space.everything), 16, 60 * k)
             if len(size.sample):
-                yield [
-                    self.start(
-                        space.states(size.sample, [int(size.sample.rows[:, k:].sum(axis=1).argmax())])[0]
-                    )
-                ]
-        layer = space.layer(space.everything, 16, 60 * k)
-        among = np.argsort(layer.rows[:, k:].sum(axis=1), kind="stable")[:fewest]
-        if instance.shortcuts.signatures:
-            among = self._one_of_each_signature(space, among)
-        space.book(_TASK, len(among) * 2000 * k, len(among) * (300 + 20 * k))
-        starts = map(self.start, space.states(layer, among))
-        yield sorted(
-            starts,
-            key=lambda s: (
-                sum(s.named),
-                s.named,
-                space.palette.labels([s.state[v] for v in self.late_first]),
-                s.state,
-            ),
-        )
+                yield self._among(space, size.sample, None)
+        yield self._among(space, space.layer(space.everything, 16, 60 * k), fewest)
 
-    def _one_of_each_signature(self, space: Space, among: Array) -> Array:
-        layer, k = space.layer(space.everything), space.graph.k
+    def _among(self, space: Space, layer: Layer, fewest: int | None) -> list[Start]:
+        k = space.graph.k
+        rows = np.argsort(layer.rows[:, k:].sum(axis=1), kind="stable")[:fewest]
+        if self.instance.shortcuts.signatures:
+            rows = self._one_of_each_signature(space, layer, rows)
+        space.book(_TASK, len(rows) * 2000 * k, len(rows) * (300 + 20 * k))
+
+        def order(start: Start) -> tuple[object, ...]:
+            ending = space.palette.labels([start.state[v] for v in self.late_first])
+            return sum(start.named), start.named, ending, start.state
+
+        return sorted(map(self.start, space.states(layer, rows)), key=order)
+
+    def _one_of_each_signature(self, space: Space, layer: Layer, among: Array) -> Array:
+        k = space.graph.k
         masks = [sum(1 << i for i in updates) for updates in self.seen]
         groups = space.palette.table[:, GROUP]
         barring = [

@@ -62,10 +62,8 @@ def _powers(
     column, pools = np.empty(len(tables[0]) - 1, np.int64), rows.shape[1] - len(vertices)
     columns_of(vertices, column)
     # The powers up to each column, which stand as long as the rows begin alike.
-    keys, before = (
-        np.zeros((len(rows), factors + pools), np.int32),
-        np.zeros((len(vertices) + 1, factors), np.int32),
-    )
+    keys = np.zeros((len(rows), factors + pools), np.int32)
+    before = np.zeros((len(vertices) + 1, factors), np.int32)
     for r in range(len(rows)):
         if len(partings):
             for c in range(partings[r] if r else 0, len(vertices)):

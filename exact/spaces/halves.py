@@ -28,12 +28,10 @@ class JoinedLayer(Layer):
     def __init__(self, shape: Shape, vertices: list[int], halves: Halves, count: int, arena: Arena) -> None:
         self.shape, self.vertices, self.census = shape, vertices, None
         self._halves: tuple[Any, ...] | None = tuple(halves)
-        self._count, self._arena, self._width, self._type = (
-            count,
-            arena,
-            halves.heads.shape[1],
-            halves.heads.dtype,
-        )
+        self._count = count
+        self._arena = arena
+        self._width = halves.heads.shape[1]
+        self._type = halves.heads.dtype
 
     def __len__(self) -> int:
         return self._count

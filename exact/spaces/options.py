@@ -67,10 +67,8 @@ def site_options(
     columns_of(vertices, column)
     columns_of(site, local)
     # A pattern's row has columns for the boundary, for the options, for the site's present labels and for the pools.
-    places, around = (
-        np.empty(len(vertices) + 2 * size + pools, np.int64),
-        np.empty(len(vertices) + size, np.int64),
-    )
+    places = np.empty(len(vertices) + 2 * size + pools, np.int64)
+    around = np.empty(len(vertices) + size, np.int64)
     border = 0
     for v in site:
         for e in range(first[v], first[v + 1]):
@@ -95,10 +93,8 @@ def site_options(
     )
 
     columns_of(around, local)
-    described, starts = (
-        np.zeros((len(grown), OPENED + size + factors), np.int32),
-        np.zeros(len(seeds) + 1, np.int64),
-    )
+    described = np.zeros((len(grown), OPENED + size + factors), np.int32)
+    starts = np.zeros(len(seeds) + 1, np.int64)
     for i in range(len(grown)):
         starts[origin[i] + 1] += 1
         described[i, PRESENT], described[i, UNREAD] = own, not read[grown[i, border + size - 1]]

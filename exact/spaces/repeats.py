@@ -68,11 +68,9 @@ def _by_blocks(
     first = min(first, len(target.vertices) - _LEAST_COLUMNS)
     if len(target) < _WORTH_IT or first < _LEAST_COLUMNS or source.shape.pinned != target.shape.pinned:
         return build(source, target)
-    head, sources, targets = (
-        target.vertices[:first],
-        _changes(source.partings, first),
-        _changes(target.partings, first),
-    )
+    head = target.vertices[:first]
+    sources = _changes(source.partings, first)
+    targets = _changes(target.partings, first)
     # After runs have been cut off, the layer's last columns still belong to the tail.
     tail = changing.union(v for v in range(space.graph.k) if target.shape.free >> v & 1).difference(head)
     columns = np.array(frontier(space.graph, space.tables.crowded, head, tail), np.int64)

@@ -32,13 +32,18 @@ _ESTIMATED = 100_000
 _TASK = "listing the states"
 
 
+def require_vertices(k: int, budget: Budget) -> None:
+    """A sweep has k layers of k columns, however few their rows."""
+    budget.require(f"exact work on {k} vertices", operations=100 * k**2)
+
+
 class Space:
     """`widest` is the most vertices in a site. `memory` is what the layers and steps that are kept here hold."""
 
     def __init__(self, weights: Weights, named: Named, budget: Budget, widest: int = 1) -> None:
         graph = self.graph = weights.graph
         self.weights, self.budget, self.widest = weights, budget, widest
-        budget.require(f"exact work on {graph.k} vertices", operations=100 * graph.k**2)
+        require_vertices(graph.k, budget)
         budget.spend(_TASK, 50_000 + 3000 * (graph.k + len(graph.edges)))
         self.palette = Palette(weights, named, graph.k + widest)
         self.tables, factors = tabulate(weights)
@@ -116,10 +121,8 @@ class Space:
 
     def require(self, size: Size, memory_each: int = 0, operations_each: int = 0) -> None:
         """Refuse a layer that cannot be listed, and then used at this cost for each row."""
-        memory, operations = (
-            self.memory + size.memory + size.rows * memory_each,
-            size.operations + size.rows * operations_each,
-        )
+        memory = self.memory + size.memory + size.rows * memory_each
+        operations = size.operations + size.rows * operations_each
         if not self.budget.allows(memory=memory, operations=operations):
             self.budget.require(self.task(size.rows), memory=memory, operations=operations)
         self.require_rows(size.rows)

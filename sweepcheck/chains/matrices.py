@@ -42,10 +42,8 @@ def matrix_arguments(rows: Any, target: Any, limits: Limits | None) -> dict[str,
         )
         stationary = stationary_laws(Classes(instance, Budget(limits)))
         # Their mean will do for the structure, which is the same for each mixture of them all.
-        choices, mean = (
-            len(stationary),
-            {x: p / len(stationary) for law in stationary for x, p in law.items()},
-        )
+        choices = len(stationary)
+        mean = {x: p / len(stationary) for law in stationary for x, p in law.items()}
         target = [mean.get((i,), 0) for i in range(size)]
     model = MatrixModel(_law(target, size, "the target"), choices)
     return {"graph": graph, "q": size, "model": model, "rule": rule, "limits": limits}

@@ -8,6 +8,8 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from exact.analyses.reversibility import unbalanced_pair
+from exact.budget import Budget
 from exact.dynamics import rule
 from exact.dynamics.gibbs import Gibbs
 from exact.dynamics.metropolis import Metropolis
@@ -98,3 +100,9 @@ def test_the_period_comes_from_the_steps(monkeypatch):
     result = Chain("path:1", model="hardcore:1", rule="metropolis").structure()
     rule._chances.cache_clear()
     assert (result.stationary, result.aperiodic, result.period) == (True, False, 2)
+
+
+def test_a_witness_of_irreversibility_needs_no_list_of_the_states():
+    chain = Chain("cycle:40", 40)
+    pair = unbalanced_pair(chain.instance, chain.coloring(), Budget())
+    assert pair.forward > 0 == pair.backward
