@@ -138,13 +138,14 @@ class Threshold:
         unit, far, near, tries = self._unit, [(0, 0.0)], None, 0
         n = max(self.steps, self.instance.sweep) if self.steps == unit else self.steps
         while True:
-            trial = run if n == self.steps else run.fork()  # It may have to come back.
-            value, slow = measure(trial, n)
+            back = run if n == self.steps else run.fork()  # It may have to come back.
+            value, slow = measure(run, n)
             if slow:
-                run, far = trial, [far[-1], (n, value)]
+                far = [far[-1], (n, value)]
                 self._raise(n + unit, slow.state)
             else:
-                near = n, value
+                run, near = back, (n, value)
+            del back
             if near and near[0] <= self.steps:
                 return
             tries += bool(near)

@@ -5,12 +5,14 @@ Values are at least 0 and steps only add and multiply them, so c roundings leave
 likewise separation. Underflow adds under 2⁻¹⁰⁰ and is covered by the slack.
 """
 
+import math
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from exact.arithmetic.instructions import LANES, add_product, load, splat, store, surplus
-from exact.arithmetic.run import Buffers, Run, forecast
+from exact.arithmetic.run import Run, forecast
 from exact.budget import Cost
 from exact.machine import Array, in_parallel, kernel, u
 from exact.process.process import Process
@@ -44,40 +46,38 @@ def has_floats(process: Process) -> bool:
     return process.space.total.bit_length() < 900
 
 
+def _lanes(process: Process) -> tuple[int, tuple[int, ...]]:
+    """The batches, and the shape of a row. A single start needs no vector."""
+    return (1, ()) if len(process.starts) == 1 else (-(-len(process.starts) // LANES), (LANES,))
+
+
 class FloatRun(Run[Floats]):
     def __init__(self, process: Process) -> None:
         layer, rows, denominators = process.beginning()
-        batches = -(-len(rows) // LANES)
-        process.space.book(_TASK, batches * LANES * len(layer), 8 * batches * LANES * len(layer))
-        self._buffers, nothing = Buffers(), np.empty(0)
-        values = self._take(batches, len(layer), nothing, nothing)
-        values[:] = 0
+        self._batches, self._row = _lanes(process)
+        self._width = self._batches * math.prod(self._row)
+        process.space.book(_TASK, self._width * len(layer), 8 * self._width * len(layer))
+        values = np.zeros((self._batches, len(layer) + 1, *self._row))
         for i, (row, denominator) in enumerate(zip(rows, denominators, strict=True)):
-            values[i // LANES, row, i % LANES] = process.space.total / denominator
+            values.reshape(self._batches, len(layer) + 1, -1)[i // LANES, row, i % LANES] = (
+                process.space.total / denominator
+            )
         super().__init__(process, Floats(values, _SLACK))
-
-    def _take(self, batches: int, rows: int, busy: Array, also_busy: Array) -> Array:
-        words = self._buffers.take(batches * (rows + 1) * LANES, busy, also_busy)
-        return words.view(float).reshape(batches, -1, LANES)
-
-    def own_copy(self) -> None:
-        self.anchor, self._buffers = self.anchor._replace(values=self.anchor.values.copy()), Buffers()
 
     def apply(self, step: Step, values: Floats) -> Floats:
         if "floats" not in step.cache:
             step.cache["floats"] = step.floats(), int(np.diff(step.offsets).max(initial=0)) + 2
         (weights, roundings), x, rows = step.cache["floats"], values.values, step.rows
-        out = self._take(len(x), rows, x, self.anchor.values)
-        operations = _step_operations(rows, len(step.sources), len(x))
-        self.space.book(_TASK, operations, self._buffers.memory)
-        arrays = step.kinds, step.sources, step.offsets, weights
+        words = self.buffers.take(self._width * (rows + 1), x, self.anchor.values)
+        out = words.view(float).reshape(self._batches, -1, *self._row)
+        operations = _step_operations(rows, len(step.sources), self._batches)
+        self.space.book(_TASK, operations, self.buffers.memory)
+        gather = partial(_gather, step.kinds, step.sources, step.offsets, weights)
         if operations < 200_000:
-            _gather(*arrays, x, out, (0, rows, 0))
+            gather(x, out, (0, rows, 0))
         else:
             parts = [(slice(b, b + 1), chunk) for b in range(len(x)) for chunk in step.chunks]
-            in_parallel(
-                lambda part: _gather(*arrays, x[part[0]], out[part[0]], part[1]), parts, self.space.threads
-            )
+            in_parallel(lambda part: gather(x[part[0]], out[part[0]], part[1]), parts, self.space.threads)
         return Floats(out, values.roundings + roundings)
 
     def _levels(self, layer: Layer) -> tuple[Array, Array, Array]:
@@ -92,15 +92,11 @@ class FloatRun(Run[Floats]):
         (x, roundings), layer = self.at(n, stride)
         (kinds, levels, shares), starts = self._levels(layer), len(self.process.starts)
         self.budget.spend(_TASK, _step_operations(len(layer), 0, len(x)))
-        parts = np.ones(len(x) * LANES)
-        parts[:starts] = [1 / copies for copies in self.process.copies(n)]
+        parts = np.ones((self._batches, 1, *self._row))
+        parts.ravel()[:starts] = [1 / copies for copies in self.process.copies(n)]
         pieces = [(r, min(r + 2**16, len(layer))) for r in range(0, len(layer), 2**16)]
-        tv = np.sum(
-            in_parallel(
-                lambda piece: _excess(kinds, levels, shares, parts, x, *piece), pieces, self.space.threads
-            ),
-            axis=0,
-        )
+        excess = partial(_excess, kinds, levels, shares, parts, x)
+        tv = np.sum(in_parallel(excess, pieces, self.space.threads), axis=0).ravel()
         # Summing over the rows adds a relative error.
         error = _TWO_U * (roundings + (len(layer) + len(pieces) + _SLACK) * tv)
         return Enclosure((tv - error)[:starts], (tv + error)[:starts])
@@ -109,7 +105,7 @@ class FloatRun(Run[Floats]):
         (x, roundings), layer = self.at(n, stride)
         (kinds, levels, _), starts = self._levels(layer), len(self.process.starts)
         self.budget.spend(_TASK, 4 * _step_operations(len(layer), 0, len(x)))
-        least = _least(kinds, levels, x)[:starts]
+        least = _least(kinds, levels, x.reshape(*x.shape[:2], -1)).ravel()[:starts]
         reached = (np.array(self.process.copies(n)) == 1) & (
             self.space.census(layer).total == self.space.total
         )
@@ -122,10 +118,10 @@ def _step_operations(rows: int, entries: int, batches: int) -> int:
 
 def float_cost(process: Process, measured: range) -> tuple[Cost, int]:
     """Of a run that measures after these steps, and the operations of each further run like it in the same space."""
-    work, batches = forecast(process, measured), -(-len(process.starts) // LANES)
+    work, (batches, row) = forecast(process, measured), _lanes(process)
     running = int(sum(_step_operations(e.rows, e.entries, batches) for e, _ in work.steps) * work.longer)
     each = running + sum(_step_operations(rows, 0, batches) for rows, _ in work.measured)
-    buffers = sorted({id(e): 8 * LANES * batches * e.rows for e, _ in work.steps}.values())[-3:]
+    buffers = sorted({id(e): 8 * batches * math.prod(row) * e.rows for e, _ in work.steps}.values())[-3:]
     return Cost(work.building.memory + sum(buffers), work.building.operations + each), each
 
 
@@ -137,42 +133,36 @@ def _gather(
     for batch in range(len(x)):
         entry, old, new = begin, batch * x.shape[1], batch * out.shape[1]
         for row in range(first, last):
-            kind, total = u(kinds[u(row)]), splat(0.0)
+            kind, total = u(kinds[u(row)]), splat(x, 0.0)
             for e in range(offsets[kind], offsets[kind + u(1)]):
-                total = add_product(total, splat(weights[u(e)]), load(x, (old + sources[u(entry)]) * LANES))
+                total = add_product(total, splat(x, weights[u(e)]), load(x, old + sources[u(entry)]))
                 entry += 1
-            store(out, (new + row) * LANES, total)
-        store(out, (new + out.shape[1] - 1) * LANES, splat(0.0))
+            store(out, new + row, total)
+        store(out, new + out.shape[1] - 1, splat(x, 0.0))
 
 
 @kernel
-def _excess(
-    kinds: Array, levels: Array, shares: Array, parts: Array, x: Array, first: int, last: int
-) -> Array:
-    """Σ (μ − ρ·part)⁺ over some rows, for each start."""
-    sums = np.empty(len(parts))
+def _excess(kinds: Array, levels: Array, shares: Array, parts: Array, x: Array, rows: Any) -> Array:
+    """Σ (μ − ρ·part)⁺ over a range of rows, for each start."""
+    sums = np.empty_like(parts)
     for batch in range(len(x)):
-        total, part = splat(0.0), load(parts, batch * LANES)
-        for row in range(first, last):
+        total, part = splat(x, 0.0), load(parts, batch)
+        for row in range(rows[0], rows[1]):
             kind = u(kinds[u(row)])
-            level = add_product(splat(0.0), splat(levels[kind]), part)
-            total = add_product(
-                total, splat(shares[kind]), surplus(load(x, (batch * x.shape[1] + row) * LANES), level)
-            )
-        store(sums, batch * LANES, total)
+            level = add_product(splat(x, 0.0), splat(x, levels[kind]), part)
+            above = surplus(load(x, batch * x.shape[1] + row), level)
+            total = add_product(total, splat(x, shares[kind]), above)
+        store(sums, batch, total)
     return sums
 
 
 @kernel
 def _least(kinds: Array, levels: Array, x: Array) -> Array:
     """The least μ/ρ, for each start."""
-    least = np.full(len(x) * LANES, np.inf)
+    least = np.full((len(x), x.shape[2]), np.inf)
     for batch in range(len(x)):
         for row in range(len(kinds)):
             level = levels[kinds[row]]
-            if level:
-                for lane in range(LANES):
-                    least[batch * LANES + lane] = min(
-                        least[batch * LANES + lane], x[batch, row, lane] / level
-                    )
+            for lane in range(x.shape[2] if level else 0):
+                least[batch, lane] = min(least[batch, lane], x[batch, row, lane] / level)
     return least

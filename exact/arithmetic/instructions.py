@@ -30,43 +30,49 @@ def _instruction(definition: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], intrinsic(definition))
 
 
+def _lanes(array: Any) -> Any:
+    """An array with a third axis holds a vector for each row. One without holds a single float."""
+    return _Vector() if array.ndim == 3 else numba.float64
+
+
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     array = signature.args[0]
     data = context.make_array(array)(context, builder, args[0]).data
-    index = context.cast(builder, args[1], signature.args[1], numba.uint64)
-    return builder.bitcast(builder.gep(data, [index]), _Vector().llvm.as_pointer())
+    rows = builder.bitcast(data, context.get_value_type(_lanes(array)).as_pointer())
+    return builder.gep(rows, [context.cast(builder, args[1], signature.args[1], numba.uint64)])
 
 
 @_instruction
-def load(_: Any, array: Any, index: Any) -> Any:
-    """The vector that begins at array[index]."""
+def load(_: Any, array: Any, row: Any) -> Any:
+    """The lanes of a row, counting the rows of all batches end to end."""
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args), align=8)
 
-    return _Vector()(array, index), code
+    return _lanes(array)(array, row), code
 
 
 @_instruction
-def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
+def store(_: Any, array: Any, row: Any, lanes: Any) -> Any:
     def code(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, signature, args), align=8)
 
-    return numba.void(array, index, vector), code
+    return numba.void(array, row, lanes), code
 
 
 @_instruction
-def splat(_: Any, scalar: Any) -> Any:
-    """A vector with the same value in every place."""
-    vector = _Vector()
+def splat(_: Any, array: Any, scalar: Any) -> Any:
+    """The same value in as many lanes as the array has."""
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        result = vector.llvm(None)
-        for place in range(vector.llvm.count):
-            result = builder.insert_element(result, args[0], ir.IntType(32)(place))
+        if array.ndim < 3:
+            return args[1]
+        result = _Vector().llvm(None)
+        for lane in range(LANES):
+            result = builder.insert_element(result, args[1], ir.IntType(32)(lane))
         return result
 
-    return vector(scalar), code
+    return _lanes(array)(array, scalar), code
 
 
 @_instruction
@@ -84,7 +90,7 @@ def surplus(_: Any, x: Any, y: Any) -> Any:
     """max(x − y, 0)."""
 
     def code(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(">", *args), builder.fsub(*args), x.llvm(None))
+        return builder.select(builder.fcmp_ordered(">", *args), builder.fsub(*args), args[0].type(None))
 
     return x(x, y), code
 

@@ -120,13 +120,9 @@ class ExactRun(Run[Integers]):
             layer, rows, denominators = process.beginning()
             values = Integers.point(len(layer), rows[0], denominators[0])
         super().__init__(process, values)
-        self._buffers = Buffers()
 
     def apply(self, step: Step, values: Integers) -> Integers:
-        return apply(self.space, step, values, self._buffers, self.anchor)
-
-    def own_copy(self) -> None:
-        self.anchor, self._buffers = self.anchor._replace(limbs=self.anchor.limbs.copy()), Buffers()
+        return apply(self.space, step, values, self.buffers, self.anchor)
 
     def tv(self, n: int, stride: int | None = None) -> Fraction:
         (values, layer), parts = self.at(n, stride), self.process.copies(n)[0]

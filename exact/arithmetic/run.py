@@ -3,7 +3,7 @@
 import copy
 from abc import ABC, abstractmethod
 from fractions import Fraction
-from typing import Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from exact.spaces.layer import Layer
 from exact.spaces.step import Step
 
 V = TypeVar("V")
-"""The values of a layer's rows."""
+"""The values of a layer's rows: a named tuple that begins with an array."""
 
 
 class Buffers:
@@ -23,6 +23,8 @@ class Buffers:
     def __init__(self) -> None:
         self._buffers: list[Array] = []
         self._written: list[int] = []
+        self.beside = 0
+        """Bytes of values that are held elsewhere."""
 
     def take(self, words: int, busy: Array, also_busy: Array) -> Array:
         """So many 8-byte words, beginning on a cache line, apart from the two arrays that are in use."""
@@ -42,7 +44,7 @@ class Buffers:
 
     @property
     def memory(self) -> int:
-        return 8 * sum(self._written)
+        return 8 * sum(self._written) + self.beside
 
 
 class Work(NamedTuple):
@@ -61,19 +63,17 @@ class Run(ABC, Generic[V]):
 
     def __init__(self, process: Process, anchor: V) -> None:
         self.process, self.space, self.budget = process, process.space, process.space.budget
-        self.cut, self.anchor = process.origin, anchor
+        self.cut, self.anchor, self.buffers = process.origin, anchor, Buffers()
 
     @abstractmethod
     def apply(self, step: Step, values: V) -> V:
         """The result may be overwritten by the next call but one, unless it has become the anchor."""
 
-    def own_copy(self) -> None:
-        """Stop sharing memory with the run that this one is a copy of, if values are ever overwritten."""
-
     def fork(self) -> Self:
-        """A run that stays where this one is now."""
-        other = copy.copy(self)
-        other.own_copy()
+        """A run that stays where this one is now. It holds only a copy of the anchor, which this one counts too."""
+        other, anchor = copy.copy(self), cast(Any, self.anchor)
+        other.anchor, other.buffers = type(anchor)(anchor[0].copy(), *anchor[1:]), Buffers()
+        self.buffers.beside = other.buffers.beside = anchor[0].nbytes
         return other
 
     def at(self, n: int, stride: int | None = None) -> tuple[V, Layer]:

@@ -230,5 +230,5 @@ class Process(ABC):
         if space.has(key, source.seeds):
             return Estimate(rows, entries, bits, parts)
         memory, operations = linking_cost(rows, entries)
-        parts[key] = Cost(memory, (operations + 20 * sizes[source].rows) // saving)
+        parts[key] = Cost(memory, max((operations + 20 * sizes[source].rows) // saving, memory))
         return Estimate(rows, entries, bits, parts, space.trie_memory(sizes[source].rows))

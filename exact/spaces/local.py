@@ -19,7 +19,7 @@ _TASK = "linking the states"
 
 
 def linking_cost(rows: int, entries: int) -> Cost:
-    return Cost(4 * (rows + entries), 40_000 + 20 * rows + 2 * entries)
+    return Cost(4 * (rows + entries), 40_000 + 20 * rows + 4 * entries)
 
 
 def local_step(

@@ -89,7 +89,7 @@ class Space:
 
     def blank_step(self, rows: int, entries: int, weights: list[Ratios], columns: int) -> Step:
         """One whose kinds and sources are about to be copied in."""
-        self.book("linking the states", 60_000 + 2 * rows + entries, 4 * (rows + entries))
+        self.book("linking the states", 60_000 + 3 * (rows + entries), 4 * (rows + entries))
         return Step(self.arena.empty(rows), self.arena.empty(entries), weights, columns)
 
     def has(self, key: Hashable, version: Hashable) -> bool:
