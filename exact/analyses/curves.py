@@ -70,7 +70,7 @@ def require_all(groups: Sequence[Group], steps: range, budget: Budget, *, exactl
         ):
             waves = group.waves()
             (memory, first), each = float_cost(group.process(waves[len(waves) // 2]), steps)
-            operations += first + each * (len(waves) - 1)
+            operations += first + each * (len(waves) * group.stands_for - 1)
             if exactly:
                 operations += exact_cost(group.process(group.starts[:1]), steps)[1] * len(group.starts)
             budget.require("trying every start", memory=memory, operations=operations)

@@ -28,8 +28,8 @@ R = TypeVar("R", bound=Run[Any])
 
 _LIKELY_STARTS = 64
 """Where not every start fits, this many with fewest values give the lower end of the bracket."""
-_FIRST_SHARE, _LIKELY_SHARE = 6, 32
-"""The first wave of those may use 1/6 of the budget. Later ones stop at 1/32."""
+_FIRST_SHARE, _LIKELY_SHARE = 3, 30
+"""The start that was given may use 1/3 of the budget. Later ones stop at 1/30."""
 
 
 class Threshold:
@@ -44,29 +44,28 @@ class Threshold:
         self._unit = instance.schedule.stride
         self._period = instance.period
 
-    def from_start(self) -> None:
-        """Find the time of the start that was given."""
+    def from_start(self, sweeps: int = 1) -> None:
+        """Find the time of the start that was given, unless even so many sweeps are out of reach."""
         start = self._reading.start(self.start)
         groups = groups_of(self._reading, [start], self.budget)
-        require_all(groups, self._first_sweep, self.budget)
+        require_all(groups, self._after(sweeps), self.budget)
         self._settle_all(groups)
 
-    @property
-    def _first_sweep(self) -> range:
-        return range(self.instance.sweep, self.instance.sweep + 1)
+    def _after(self, sweeps: int) -> range:
+        return range(sweeps * self.instance.sweep, sweeps * self.instance.sweep + 1)
 
     def from_every_start(self, *, or_some: bool = True) -> None:
         """Find the time of the worst start. If that is refused, `or_some` has the likeliest tried all the same."""
         self._or_some = or_some
         try:
-            groups = all_groups(self._reading, self._first_sweep, self.budget)
+            groups = all_groups(self._reading, self._after(1), self.budget)
         except TooLarge:
             if not or_some:
                 raise
             with suppress(TooLarge), self.budget.at_most(_FIRST_SHARE):
-                self.from_start()
+                self.from_start(3)  # Fewer would prove no more than a few vertices do.
                 with self.budget.at_most(_LIKELY_SHARE // _FIRST_SHARE):
-                    (likely,) = self._reading.distinct_starts(self.budget, _LIKELY_STARTS)
+                    *_, (likely, _) = self._reading.distinct_starts(self.budget, _LIKELY_STARTS)
                     self._settle_all(groups_of(self._reading, likely, self.budget), whole=False)
             raise
         self._settle_all(groups)

@@ -24,6 +24,8 @@ class Group:
     def __init__(self, reading: Reading, named: Named, starts: Sequence[Start], budget: Budget) -> None:
         self.reading, self.named, self.starts, self.budget = reading, named, starts, budget
         self._routes: Routes | None = None
+        self.stands_for = 1
+        """If the starts are only a sample, how many each stands for."""
 
     @cached_property
     def space(self) -> Space:
@@ -71,7 +73,11 @@ def groups_of(reading: Reading, starts: Sequence[Start], budget: Budget) -> list
 
 def every_start(reading: Reading, budget: Budget) -> Iterator[list[Group]]:
     """The groups of each list of `Reading.distinct_starts`."""
-    return (groups_of(reading, starts, budget) for starts in reading.distinct_starts(budget))
+    for starts, each in reading.distinct_starts(budget):
+        groups = groups_of(reading, starts, budget)
+        for group in groups:
+            group.stands_for = each
+        yield groups
 
 
 def from_start(

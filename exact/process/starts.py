@@ -22,6 +22,7 @@ from exact.instance import Instance
 from exact.machine import Array
 from exact.spaces.layer import Layer
 from exact.spaces.palette import GROUP, Named, naming
+from exact.spaces.rows import distinct
 from exact.spaces.space import Space
 from exact.spaces.step import CHUNK
 
@@ -80,10 +81,11 @@ class Reading:
             seen.setdefault(c, set()).update(i for i in updates if i < limit)
         return tuple(sorted((self.instance.weights.group(c), *sorted(own)) for c, own in seen.items() if own))
 
-    def distinct_starts(self, budget: Budget, fewest: int | None = None) -> Iterator[list[Start]]:
+    def distinct_starts(self, budget: Budget, fewest: int | None = None) -> Iterator[tuple[list[Start], int]]:
         """The starts that matter, those with fewest names first. With `fewest`, only that many are looked at.
 
-        Where they are many, a first list holds a sample of them, which may show that the whole is out of reach.
+        Where they are many, samples come first, since one may show that the whole is out of reach. Beside each list
+        is the number of starts that each of its own is known to stand for.
         """
         instance, k = self.instance, self.instance.k
         named = naming(instance.weights) if instance.shortcuts.orbits else tuple(instance.weights.sizes)
@@ -91,15 +93,19 @@ class Reading:
         if fewest is None and space.orbits > 50_000:
             space.require(size := space.size(space.everything), 16, 60 * k)
             if len(size.sample):
-                yield self._among(space, size.sample, None)
-        yield self._among(space, space.layer(space.everything, 16, 60 * k), fewest)
+                yield self._starts(space, size.sample, self._mattering(space, size.sample, None)), 1
+        layer = space.layer(space.everything, 16, 60 * k)
+        rows = self._mattering(space, layer, fewest)
+        if each := len(rows) // 5000:
+            yield self._starts(space, layer, rows[:: 10 * each]), 10 * each
+        yield self._starts(space, layer, rows), 1
 
-    def _among(self, space: Space, layer: Layer, fewest: int | None) -> list[Start]:
-        k = space.graph.k
-        rows = np.argsort(layer.rows[:, k:].sum(axis=1), kind="stable")[:fewest]
-        if self.instance.shortcuts.signatures:
-            rows = self._one_of_each_signature(space, layer, rows)
-        space.book(_TASK, len(rows) * 2000 * k, len(rows) * (300 + 20 * k))
+    def _mattering(self, space: Space, layer: Layer, fewest: int | None) -> Array:
+        rows = np.argsort(layer.rows[:, space.graph.k :].sum(axis=1, dtype=np.int16), kind="stable")[:fewest]
+        return self._one_of_each_signature(space, layer, rows) if self.instance.shortcuts.signatures else rows
+
+    def _starts(self, space: Space, layer: Layer, rows: Array) -> list[Start]:
+        space.book(_TASK, len(rows) * 3000 * space.graph.k, len(rows) * (300 + 20 * space.graph.k))
 
         def order(start: Start) -> tuple[object, ...]:
             ending = space.palette.labels([start.state[v] for v in self.late_first])
@@ -110,18 +116,27 @@ class Reading:
     def _one_of_each_signature(self, space: Space, layer: Layer, among: Array) -> Array:
         k = space.graph.k
         masks = [sum(1 << i for i in updates) for updates in self.seen]
-        groups = space.palette.table[:, GROUP]
+        groups, wide = space.palette.table[:, GROUP], max(masks) >= 2**63
         barring = [
             np.flatnonzero(groups == g) for g in range(groups[-1] + 1) if space.weights.bars_only_itself(g)
         ]
-        found: dict[tuple[int, ...], int] = {}
+        space.book(
+            _TASK,
+            60 * k * len(among) * (1 + 10 * wide),
+            len(among) * (8 + 16 * min(len(groups), k * len(barring))),
+        )
+        signatures = []
         for chunk in np.array_split(among, len(among) // CHUNK + 1):
-            space.book(_TASK, 60 * k * len(chunk), len(found) * 100 * k)
-            rows = layer.labels(chunk)
-            seen = np.zeros((len(rows), len(groups)), np.int64 if max(masks) < 2**63 else object)
+            rows, seen = (
+                layer.labels(chunk),
+                np.zeros((len(chunk), len(groups)), object if wide else np.int64),
+            )
             for v, updates in enumerate(masks):
                 seen[np.arange(len(rows)), rows[:, v]] |= updates
-            signatures = np.hstack([seen[:, :0], *(np.sort(seen[:, labels])[:, -k:] for labels in barring)])
-            for row, signature in zip(chunk.tolist(), map(tuple, signatures.tolist()), strict=True):
-                found.setdefault(signature, row)
-        return np.array([*found.values()])
+            signatures.append(
+                np.hstack([seen[:, :0], *(np.sort(seen[:, labels])[:, -k:] for labels in barring)])
+            )
+        table = np.vstack(signatures)
+        if wide:  # Number the sets, so that each fits a word.
+            table = np.unique(table.ravel(), return_inverse=True)[1].reshape(table.shape)
+        return among[distinct(np.ascontiguousarray(table), np.arange(table.shape[1]))[1]]

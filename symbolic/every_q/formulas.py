@@ -85,7 +85,7 @@ class Formulas:
             for group in groups:
                 if is_large(group.space, budget) or self.steps * len(group.starts) > 2000:
                     (memory, first), each = least_cost(group.process(group.starts[:1]), self.steps)
-                    operations += first + each * (len(group.starts) - 1)
+                    operations += first + each * (len(group.starts) * group.stands_for - 1)
                     task = f"a formula for step {rough(self.steps)}, on {rough(group.space.orbits)} orbits,"
                     budget.require(task, memory=memory, operations=operations)
         return groups
