@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from exact.errors import InputError, TooLarge
 from exact.memory import default_memory
@@ -73,8 +74,9 @@ class Budget:
         self.limits = limits or Limits()
         self.memory, self.total = self.limits.memory, int(OPERATIONS * self.limits.effort)
         self.spent = 0
-        self.kept: dict[Hashable, Any] = {}
-        """What the question has paid for, and may want again."""
+        self.kept: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+        """What the question has paid for and is still using."""
+        self.held: list[Any] | None = None
 
     def allows(self, *, memory: int = 0, operations: int = 0) -> bool:
         if memory > self.memory and self.limits.short_of_memory:
@@ -96,6 +98,15 @@ class Budget:
             f"{task} needs about {rough(needed)} operations or more, and its budget is {rough(self.total)}.",
             f"Try a smaller instance, or --effort {rough(effort)} or more.",
         )
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """For a question that comes back to the same small things, as with another order."""
+        self.held = []
+        try:
+            yield
+        finally:
+            self.held = None
 
     @contextmanager
     def at_most(self, parts: int) -> Iterator[None]:

@@ -166,7 +166,8 @@ def extreme_orders(instance: Instance, eps: Fraction, start: Coloring, worst: bo
     # 0 steps do not depend on the order, and nor does "never" under a rule that can always stay put.
     alike = instance.is_classic and not instance.graph.edges
     if not alike and (given.steps or (given.steps is None and not instance.rule.reversible)):
-        search.run_all(budget.spent)
+        with budget.holding():
+            search.run_all(budget.spent)
     best = search.order(min(search.steps, key=search.steps.__getitem__))
     return Orders(
         instance,

@@ -222,7 +222,7 @@ def checked_run(process: Process, measured: range) -> ExactRun:
     """A run, unless measuring after these steps is out of reach."""
     budget = process.space.budget
     memory, operations = _cost(forecast(process, measured, roughly=True), measured)
-    if memory > min(budget.memory, 2**28) or budget.spent + operations > budget.total:
+    if memory > min(budget.memory, 2**32) or budget.spent + operations > budget.total:
         (memory, operations), _ = exact_cost(process, measured)
         budget.require(process.space.task(process.space.orbits), memory=memory, operations=operations)
     return ExactRun(process)

@@ -109,7 +109,7 @@ def forecast(process: Process, measured: range, *, roughly: bool = False) -> Wor
             [(rows, bits * horizon)],
             Fraction(last, max(horizon, 1)),
         )
-    cut, bits, moves, steps, ends = process.origin, 0, [], [], []
+    cut, bits, steps, ends = process.origin, 0, [], []
     known: dict[object, Estimate] = {}
     for n in [*range(measured.start or measured.step, horizon, measured.step), horizon]:
         # The layer that is measured is the largest, so it may settle the matter before any route is sought.
@@ -119,13 +119,10 @@ def forecast(process: Process, measured: range, *, roughly: bool = False) -> Wor
             for i, move in enumerate((*leg.trunk, *leg.branch), 1):
                 if move not in known:
                     known[move] = process.estimate(move)
-                    moves.append(move)
                 bits += known[move].bits
                 steps.append((known[move], bits))
                 anchor_bits = bits if i <= len(leg.trunk) else anchor_bits
             end_bits, bits, cut = bits, anchor_bits, leg.anchor
         ends.append((space.size(process.shape(leg.end)).rows, end_bits))
     longer = Fraction(last, max(horizon, 1))
-    return Work(
-        process.plan_building(moves, [estimate for estimate, _ in steps], longer), steps, ends, longer
-    )
+    return Work(process.plan_building([estimate for estimate, _ in steps], longer), steps, ends, longer)

@@ -54,8 +54,7 @@ class Group:
 
     def release(self) -> None:
         """Let go of the space, since the next group needs the memory."""
-        self.space.release()
-        del self.space
+        vars(self).pop("space", None)
 
 
 def groups_of(reading: Reading, starts: Sequence[Start], budget: Budget) -> list[Group]:
@@ -68,6 +67,8 @@ def groups_of(reading: Reading, starts: Sequence[Start], budget: Budget) -> list
         )
         if merged.space.orbits <= reading.instance.shortcuts.small:
             return [merged, *groups[i + 1 :]]
+        if merged.named == groups[i].named:
+            groups[i].space = merged.space
     return groups
 
 

@@ -89,9 +89,9 @@ class FixedProcess(Process):
             if before != after:
                 self.space.forget(self.shape(before)[:2])
 
-    def plan_building(self, moves: Sequence[Move], made: Sequence[Estimate], longer: Fraction) -> Cost:
+    def plan_building(self, made: Sequence[Estimate], longer: Fraction) -> Cost:
         """Let each step go once it is made, if keeping them all does not fit, or takes much memory and saves little."""
-        kept = self.building_cost(moves)
+        kept = self.building_cost(made)
         if kept.memory < min(_MUCH, self.space.budget.memory // 2) or not made:
             return kept
         memory = self.space.memory + max(

@@ -80,9 +80,9 @@ class Process(ABC):
         """For a run, which needs only one at a time."""
         return self.steps(moves)
 
-    def plan_building(self, moves: Sequence[Any], made: Sequence[Estimate], longer: Fraction) -> Cost:
-        """Decide how to build these moves for a run that makes these steps, and is so many times `longer`."""
-        return self.building_cost(moves)
+    def plan_building(self, made: Sequence[Estimate], longer: Fraction) -> Cost:
+        """Decide how to build the steps of a run that makes these, and is so many times `longer`."""
+        return self.building_cost(made)
 
     def _build_all(self, moves: list[Any]) -> list[Step]:
         return [self.build(move) for move in moves]
@@ -100,9 +100,8 @@ class Process(ABC):
         self.require(moves)
         return self.layer(cut.vertices), self.steps(moves), self.layer(legs[-1].end)
 
-    def building_cost(self, moves: Sequence[Any]) -> Cost:
+    def building_cost(self, estimates: Sequence[Estimate]) -> Cost:
         """Of what is not built yet, and counting the memory that the space holds already."""
-        estimates = [self.estimate(move) for move in dict.fromkeys(moves)]
         parts = {key: cost for estimate in estimates for key, cost in estimate.parts.items()}.values()
         scratch = max((estimate.scratch for estimate in estimates), default=0)
         return Cost(
@@ -112,7 +111,7 @@ class Process(ABC):
     def require(self, moves: Sequence[Any]) -> None:
         """Refuse now if these cannot be built."""
         if self.space.orbits > _WORTH_THREADS:
-            memory, operations = self.building_cost(moves)
+            memory, operations = self.building_cost([*map(self.estimate, dict.fromkeys(moves))])
             self.space.budget.require(
                 self.space.task(self.space.orbits), memory=memory, operations=operations
             )

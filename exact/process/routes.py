@@ -76,7 +76,7 @@ class Routes:
             self._free: list[float] = [growth.orbits ** (1 - pinned / k) for pinned in range(k + 1)]
             self._share: list[float] = [growth.factor ** (kept - k) for kept in range(k + 1)]
             # A search costs a few microseconds for each step and each order that it keeps in mind.
-            self._width = min(1 + growth.orbits // 50_000, 60, 1 + 10_000 // k**2)
+            self._width = min(1 + growth.orbits // 200_000, 60, 1 + 10_000 // k**2)
         self._planned: set[tuple[int, int, int]] = set()
         self._known: dict[tuple[Any, ...], tuple[list[Move], int, int, int]] = {}
 

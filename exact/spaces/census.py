@@ -32,7 +32,9 @@ def weigh(sites: Sites, layer: Layer, left_out: Sequence[Sequence[int]], threads
                     places[total] = len(factors)
                     factors.append(total)
             own[:] = np.array([places[total] for total in totals], np.int32)[kinds].take(own)
-        kinds, keys = _powers(*sites.model[:2], rows, partings[first:], layer.array, extra, len(factors))
+        kinds, keys = _powers(
+            *sites.model[:2], rows, partings[first:], layer.array, extra, len(sites.factors), len(factors)
+        )
         return kinds, [
             math.prod(map(pow, factors, key)) * sites.palette.orbit_size(key) for key in keys.tolist()
         ]
@@ -52,11 +54,19 @@ def weigh(sites: Sites, layer: Layer, left_out: Sequence[Sequence[int]], threads
 
 @kernel
 def _powers(
-    tables: Any, labels: Array, rows: Array, partings: Array, vertices: Array, extra: Array, factors: int
+    tables: Any,
+    labels: Array,
+    rows: Array,
+    partings: Array,
+    vertices: Array,
+    extra: Array,
+    own: int,
+    factors: int,
 ) -> Any:
     """Number the rows by the powers of the factors in their weight, and by what they take from the pools.
 
-    `extra` gives further factors, a list for each row. Without `partings` there are no others. Returns each row's
+    `extra` gives further factors, a list for each row. The tables have the first `own`, which count
+    only if there are `partings`. Returns each row's
     number, and each number's powers and counts.
     """
     column, pools = np.empty(len(tables[0]) - 1, np.int64), rows.shape[1] - len(vertices)
@@ -67,10 +77,10 @@ def _powers(
     for r in range(len(rows)):
         if len(partings):
             for c in range(partings[r] if r else 0, len(vertices)):
-                for f in range(factors):
+                for f in range(2, own):
                     before[u(c + 1), u(f)] = before[u(c), u(f)]
                 add_powers(tables, labels, rows, r, vertices, c, column, before, c + 1, 0)
-            for f in range(2, factors):
+            for f in range(2, own):
                 keys[u(r), u(f)] = before[u(len(vertices)), u(f)]
         for i in range(len(extra)):
             keys[u(r), u(extra[i, r])] += extra[i, r] != 1

@@ -56,18 +56,12 @@ class Space:
 
     @staticmethod
     def shared(weights: Weights, named: Named, budget: Budget, widest: int = 1) -> "Space":
-        """A question that comes back to a small space, as with another order, finds what it has built there."""
-        spaces = budget.kept
-        for space in list(spaces.values()):
-            space.release()
-        if (key := (weights, named, widest)) not in spaces:
-            spaces[key] = Space(weights, named, budget, widest)
-        return spaces[key]  # type: ignore[no-any-return]
-
-    def release(self) -> None:
-        """Stop sharing the space if it has grown large, so that its memory goes with its last user."""
-        if self.memory > min(self.budget.memory // 50, 2**24):
-            self.budget.kept.pop((self.weights, self.palette.named, self.widest), None)
+        """A space that the question is using already, or has held on to, or else a new one."""
+        if (space := budget.kept.get(key := (weights, named, widest))) is None:
+            space = budget.kept[key] = Space(weights, named, budget, widest)
+            if budget.held is not None:
+                budget.held[:] = [old for old in [*budget.held, space] if old.memory <= budget.memory // 200]
+        return space
 
     def keep(self, key: Hashable, version: Hashable, build: Callable[[], Built]) -> Built:
         """Build something once. A new version replaces the old, so that work for past starts does not pile up."""
