@@ -21,7 +21,7 @@ def chequerboard_advice(instance: Instance, start: Coloring | None, steps: range
                     from_start(other, other.schedule, start, Budget(limits), last=steps[-1]),
                     steps[1:] or steps,
                 )
-                return "With --order chequerboard, which is a different chain, it would fit."
+                return "With --order chequerboard, which is a different chain, exact distances would fit."
     return ""
 
 

@@ -23,7 +23,7 @@ from exact.rationals import digits
 from exact.shown import Shown
 from exact.spaces.space import partition_function, total_weight
 from sweepcheck.chains import inputs, parts
-from sweepcheck.chains.advice import suggesting_chequerboard
+from sweepcheck.chains.advice import chequerboard_advice, suggesting_chequerboard
 from sweepcheck.chains.matrices import matrix_arguments
 from sweepcheck.graphs import as_graph, to_networkx
 from symbolic.bounds import bracket
@@ -216,7 +216,9 @@ class Chain:
     ) -> Distribution:
         """μ⁽ⁿ⁾: the probability of any state, marginals, expectations, its TV, and the event that attains that."""
         instance, scan, reported = self._run(sweeps, steps, updates)
-        return self._law(instance, scan, self.coloring(start), reported[-1])
+        x, last = self.coloring(start), reported[-1:]
+        with suggesting_chequerboard(instance, x if updates is None else None, last, self.limits):
+            return self._law(instance, scan, x, reported[-1])
 
     @property
     def _read(self) -> Any:
@@ -231,9 +233,13 @@ class Chain:
 
     def mixing_time(self, eps: inputs.Rational = "1/4", start: inputs.Start = "worst") -> MixingTime:
         """The least number of steps with TV ≤ ε: exact, never, or a proved bracket."""
-        return bracket.mixing_time(
-            self._with_target(), inputs.epsilon(eps), *self.resolve_start(start), self.limits
-        )
+        instance, (x, worst) = self._with_target(), self.resolve_start(start)
+        result = bracket.mixing_time(instance, inputs.epsilon(eps), x, worst, self.limits)
+        if result.status == "bracket" and not worst:
+            steps = max(min(result.upper or 0, 5 * instance.sweep), result.lower or 0, 3 * instance.sweep)
+            if advice := chequerboard_advice(instance, x, range(steps, steps + 1), self.limits):
+                return replace(result, reason=f"{result.reason} {advice}")
+        return result
 
     def structure(self) -> Structure:
         """Stationarity, irreducibility, the period, reversibility and the classes, with witnesses."""

@@ -240,6 +240,7 @@ def test_far_values(case):
 def test_a_refusal_says_when_the_chequerboard_order_would_fit():
     with pytest.raises(sweepcheck.TooLarge, match="chequerboard"):
         Chain("grid:4x4", 33).tv_curve(3)
+    assert "chequerboard" in Chain("grid:4x4", 33).mixing_time(start="first").reason
     with pytest.raises(sweepcheck.TooLarge) as refusal:
         Chain("grid:8x8", 33).tv_curve(3)
     assert "chequerboard" not in str(refusal.value)
