@@ -134,6 +134,7 @@ class Threshold:
 
     def _search(self, run: R, measure: Callable[[R, int], tuple[float, Start | None]]) -> None:
         """`measure` gives the logarithm of the distance, and a start that is proved to be too far, if there is one."""
+        # `far` holds the last two steps that were too far, and `near` the first that was not, with their logarithms.
         unit, far, near, tries = self._unit, [(0, 0.0)], None, 0
         n = max(self.steps, self.instance.sweep) if self.steps == unit else self.steps
         while True:
@@ -150,9 +151,8 @@ class Threshold:
             tries += bool(near)
             most = near[0] - unit if near else 3 * n // 2 + self._period
             guess = _crossing(far[-1] if near else far[0], near or far[-1], log(self.eps))
-            if near and (
-                guess == math.inf or (tries > 4 and tries % 2)
-            ):  # The guesses are poor, so halve the range.
+            # Where the guesses are poor, halve the range.
+            if near and (guess == math.inf or (tries > 4 and tries % 2)):
                 guess = (self.steps + most) / 2
             # Aim just before the crossing, since the run can then go on from there.
             n = max(int(min(guess, most)) // unit * unit, self.steps)

@@ -53,8 +53,13 @@ def _limbs(bits: int) -> int:
     return (bits + BITS - 1) // BITS or 1
 
 
-def _prepare(step: Step) -> tuple[Array, int]:
+def _prepare(space: Space, step: Step) -> tuple[Array, int]:
     """The weights as limbs, and the most bits by which the step lengthens a number."""
+    # Many unlike denominators, as from a weight for each edge, make every scaled weight long. Refuse before that.
+    scale, count = 1, int(step.offsets[-1])
+    for _, denominator in step.weights if count > 100 else ():
+        bits, scale = scale.bit_length(), math.lcm(scale, denominator)
+        space.book(_TASK, count * (scale.bit_length() - bits) // 4, count * scale.bit_length() // 2)
     scaled = step.scaled()
     largest = max(map(sum, scaled), default=0)
     limbs = 1 if largest < 2**64 else _limbs(largest.bit_length())
@@ -65,7 +70,7 @@ def _prepare(step: Step) -> tuple[Array, int]:
 
 def apply(space: Space, step: Step, x: Integers, buffers: Buffers, anchor: Integers) -> Integers:
     """A large result is in one of the buffers that neither x nor the anchor is in."""
-    weights, growth = step.cache.get("limbs") or step.cache.setdefault("limbs", _prepare(step))
+    weights, growth = step.cache.get("limbs") or step.cache.setdefault("limbs", _prepare(space, step))
     limbs, rows = (x.bits + growth + BITS - 1) // BITS or 1, len(step.kinds)
     operations = _step_operations(rows, len(step.sources), limbs, weights.shape[1])
     if operations < 100_000:
@@ -99,7 +104,7 @@ def dense(space: Space, steps: Sequence[Step], columns: int) -> tuple[Array, int
 
     Each row of the matrix is pushed through as one long number, with a field of limbs for each column.
     """
-    field = _limbs(1 + sum(_prepare(step)[1] for step in steps))
+    field = _limbs(1 + sum(_prepare(space, step)[1] for step in steps))
     rows = steps[-1].rows if steps else columns
     space.book(
         "multiplying out the steps", rows * columns * (60 + 30 * field), rows * columns * (60 + 30 * field)

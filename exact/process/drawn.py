@@ -44,7 +44,7 @@ class DrawnProcess(Process):
         return [([0], [[]])]
 
     def _arrivals(self, phase: int) -> tuple[int, Arrivals]:
-        """Also the number of copies before that step."""
+        """The number of copies before this step of the period, and what leads to each copy after it."""
         while len(self._phases) <= phase + 1:
             memories, arrivals = self._phases[-1][0], defaultdict(list)
             ways = len(memories) * len(self.scan.sites)

@@ -40,16 +40,17 @@ class FixedProcess(Process):
         routes: Routes | None = None,
     ) -> None:
         super().__init__(reading, space, starts, on_functions)
-        self.runs, self._streams = 1, False
+        self.runs = 1
         """How many processes like this one will run in the space."""
+        self._streams = False
+        """Whether each step is let go once it is made."""
         shortcuts, updates = self.instance.shortcuts, self.scan.updates or ()
         large = (shortcuts.pinning or shortcuts.reordering) and space.orbits > shortcuts.small
         pins, stuck = large and shortcuts.pinning and bool(starts), 0
         if pins and len(starts) == space.widest == 1 and not space.palette.pools:
             stuck = mask(space.weights.stuck(starts[0].state))
-        if (
-            stuck or not routes
-        ):  # Vertices that can never move stay pinned, and such routes suit no other start.
+        # Vertices that can never move stay pinned, and such routes suit no other start.
+        if stuck or not routes:
             growth = (
                 _growth(space, shortcuts.small, (reading.last or math.inf) * max(len(starts), 1))
                 if large and shortcuts.reordering

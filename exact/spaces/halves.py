@@ -1,7 +1,7 @@
 """A layer that is held as two halves, and written out only if all its rows are asked for."""
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -43,10 +43,13 @@ class JoinedLayer(Layer):
 
     @cached_property
     def rows(self) -> Array:  # type: ignore[override]
+        if (halves := self._halves) is None:  # Another thread has just written them out.
+            return cast(Array, vars(self)["rows"])
         rows = self._arena.empty(self._count * self._width, self._type).reshape(self._count, self._width)
-        _join(self._halves, rows)
+        _join(halves, rows)
+        vars(self)["rows"] = rows
         # Tails that are hardly shared take as much memory as the rows do.
-        if self._halves and 4 * len(self._halves[2]) > self._count:
+        if 4 * len(halves[2]) > self._count:
             self._halves = None
         return rows
 
@@ -89,9 +92,8 @@ def _partings(halves: Any, columns: int, partings: Array) -> None:
         own[t] = parting_at(tails, t, split, columns)
     for h in range(len(heads)):
         first, count = starts[pattern[h]], starts[pattern[h] + 1] - starts[pattern[h]]
-        parting = min(
-            parting, parting_at(heads, h, 0, split)
-        )  # Over the heads since the last that had a tail.
+        # A head without tails gives no row, so take the least over the heads since the last row.
+        parting = min(parting, parting_at(heads, h, 0, split))
         for i in range(count):
             partings[u(r + i)] = own[u(first + i)]
         if count:

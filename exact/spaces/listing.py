@@ -55,7 +55,7 @@ class Lister:
     def _grow(
         self, layer: Layer, rows: Array, columns: range, most: int, sample: int
     ) -> tuple[Size, Array | None]:
-        """Also the row that each came from, unless they are only a sample."""
+        """Fill in these columns. Returns the size, and the row that each came from or None for a sample."""
         sample = min(sample, 16 + 2**17 // self.graph.k)
         limits = columns.start, columns.stop, min(max(most, sample), 2**62), sample
         rows, origin, weight, peak, made = grow(*self.sites.model, rows, layer.array, *limits)

@@ -55,11 +55,11 @@ def site_options(
     read: Array,
     own: bool,
     pattern: Array,
+    most: int,
 ) -> Any:
-    """Fills in each row's `pattern`. Returns how many options are read in all; each pattern's kind, first option and
-    number of options that are read; each option's labels; the descriptions; and each kind's descriptions by number,
-    padded with −1.
+    """Fills in each row's `pattern`, and returns the fields of `sites.Options` and one more number.
 
+    That number is 0, unless there are more than `most` options. Then it estimates them, and the rest is of no use.
     `read` tells which labels at the site's last vertex are worth reading. `own` asks which option is present.
     """
     first, near, size = tables[0], tables[1], len(site)
@@ -88,8 +88,8 @@ def site_options(
     for p in range(len(examples)):
         for c in range(count):
             seeds[p, c + size * (c >= border)] = rows[examples[p], places[c]]
-    grown, origin, _, _, _ = grow(
-        tables, labels, pools, seeds.copy(), around, border, border + size, np.int64(2**62), np.int64(1)
+    grown, origin, sampled, peak, _ = grow(
+        tables, labels, pools, seeds.copy(), around, border, border + size, most, np.int64(1)
     )
 
     columns_of(around, local)
@@ -116,27 +116,30 @@ def site_options(
         widest, starts[p + 1] = max(widest, starts[p + 1]), starts[p] + starts[p + 1]
     lists, chosen = np.full((len(seeds), widest), -1, np.int32), np.empty((len(grown), size), np.int16)
     summary = np.zeros((len(seeds), 3), np.int64)
-    for p in range(len(seeds)):
-        for i in range(starts[p], starts[p + 1]):
-            j = i - starts[p]
-            while j and lists[p, j - 1] > number[i]:
-                lists[p, j], origin[starts[p] + j] = lists[p, j - 1], origin[starts[p] + j - 1]
-                j -= 1
-            lists[p, j], origin[starts[p] + j] = number[i], i
-        summary[p, 1] = starts[p]
-        for i in origin[starts[p] : starts[p + 1]]:
+    # A block may have millions of options, so they are sorted by chaining those of each description.
+    head, following = np.full(len(firsts), -1, np.int32), np.empty(len(grown), np.int32)
+    for i in range(len(grown) - 1, -1, -1):
+        following[i], head[number[i]] = head[number[i]], i
+    filled = np.zeros(len(seeds), np.int64)
+    for description in range(len(firsts)):
+        i = head[description]
+        while i >= 0:
+            p = origin[i]
+            lists[p, filled[p]] = description
+            filled[p] += 1
             if not described[i, UNREAD]:
                 for j in range(size):
                     chosen[starts[p] + summary[p, 2], j] = grown[i, border + j]
                 summary[p, 2] += 1
+            i = following[i]
     kind, kinds = distinct(lists, np.arange(widest))
     for p in range(len(seeds)):
-        summary[p, 0] = kind[p]
+        summary[p, 0], summary[p, 1] = kind[p], starts[p]
     entries = 0
     for r in range(len(rows)):
         pattern[r] = numbers[r]
         entries += summary[u(numbers[r]), 2]
-    return entries, summary, chosen, pick(described, firsts), pick(lists, kinds)
+    return entries, summary, chosen, pick(described, firsts), pick(lists, kinds), peak * (sampled > 1)
 
 
 @kernel

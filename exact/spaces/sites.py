@@ -6,11 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exact.budget import Budget, rough
+from exact.errors import TooLarge
 from exact.machine import Array
 from exact.spaces.options import OPENED, PRESENT, UNREAD, site_options
 from exact.spaces.palette import Palette
 from exact.spaces.step import Ratios, reduced
 from exact.spaces.tables import Tables
+
+_ALWAYS_LISTED = 2**22
+"""So many options are listed at once whatever the memory limit, since a chunk of rows may have them."""
 
 
 class Option(NamedTuple):
@@ -26,20 +31,24 @@ Chances = Callable[[Sequence[Option]], tuple[Sequence[int], int]]
 
 
 class Options(NamedTuple):
-    """What `site_options` returns."""
+    """A site's options in some rows. An option is *read* if the source layer can have a row for it."""
 
     entries: int
+    """How many options are read, over all the rows."""
     summary: Array
+    """For each pattern: its kind, where its options begin in `chosen`, and how many of them are read."""
     chosen: Array
+    """The labels of each option that is read."""
     descriptions: Array
     kinds: Array
+    """For each kind, the numbers of its options' descriptions, padded with −1."""
 
 
 class Sites:
     """Calls the kernel, and remembers what each of its descriptions and kinds came to."""
 
-    def __init__(self, tables: Tables, factors: list[int], palette: Palette) -> None:
-        self.tables, self.factors, self.palette = tables, factors, palette
+    def __init__(self, tables: Tables, factors: list[int], palette: Palette, budget: Budget) -> None:
+        self.tables, self.factors, self.palette, self._budget = tables, factors, palette, budget
         self.model = tuple(tables), palette.table, palette.pools
         """The first arguments of most kernels."""
         self._every_label = np.ones(len(palette.table), bool)
@@ -48,7 +57,7 @@ class Sites:
 
     def counting(self) -> "Sites":
         """The same, with every positive weight taken as 1."""
-        return Sites(self.tables, [min(factor, 1) for factor in self.factors], self.palette)
+        return Sites(self.tables, [min(factor, 1) for factor in self.factors], self.palette, self._budget)
 
     def options(
         self,
@@ -60,7 +69,16 @@ class Sites:
         own: bool = False,
     ) -> Options:
         read, at = self._every_label if read is None else read, np.array(site, np.int64)
-        return Options(*site_options(*self.model, len(self.factors), rows, vertices, at, read, own, pattern))
+        each = 100 + 8 * (len(site) + len(self.factors))
+        most = min(max(self._budget.memory // each, _ALWAYS_LISTED), 2**31 - 1)
+        *found, too_many = site_options(
+            *self.model, len(self.factors), rows, vertices, at, read, own, pattern, most
+        )
+        if too_many:
+            task = "listing the values that a site can take"
+            self._budget.require(task, memory=int(too_many) * each)
+            raise TooLarge(f"{task} is beyond the limit of {rough(most)} rows.")
+        return Options(*found)
 
     def _kinds(self, found: Options) -> list[tuple[tuple[Option, bool], ...]]:
         """Each kind's options, and whether each is read."""

@@ -47,7 +47,7 @@ class Space:
         budget.spend(_TASK, 50_000 + 3000 * (graph.k + len(graph.edges)))
         self.palette = Palette(weights, named, graph.k + widest)
         self.tables, factors = tabulate(weights)
-        self.sites = Sites(self.tables, factors, self.palette)
+        self.sites = Sites(self.tables, factors, self.palette, budget)
         self.arena, self.everything = Arena(), Shape((1 << graph.k) - 1)
         self._lister = Lister(graph, self.sites, self.arena)
         self.threads, self.memory = thread_count(budget.limits), 0

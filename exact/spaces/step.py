@@ -53,10 +53,13 @@ class Step:
         return self.kinds.nbytes + self.sources.nbytes
 
     def __post_init__(self) -> None:
-        self.scale = math.lcm(*[denominator for _, denominator in self.weights])
-        """The common denominator."""
         self.offsets = np.array([0, *accumulate([len(numerators) for numerators, _ in self.weights])])
         """Where each kind's weights begin when all are laid end to end."""
+
+    @cached_property
+    def scale(self) -> int:
+        """The common denominator."""
+        return math.lcm(*[denominator for _, denominator in self.weights])
 
     def scaled(self) -> list[list[int]]:
         """Each kind's weights, times the scale."""
@@ -117,7 +120,7 @@ class Step:
 
 @kernel
 def _entries_before(kinds: Array, offsets: Array) -> Array:
-    """Each chunk."""
+    """How many entries come before each chunk."""
     entries, total = np.empty((len(kinds) + CHUNK - 1) // CHUNK, np.int64), 0
     for i in range(len(entries)):
         entries[i] = total

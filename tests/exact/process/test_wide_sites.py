@@ -1,0 +1,42 @@
+"""Sites with very many options, or with very many unlike weights."""
+
+from fractions import Fraction
+
+import networkx as nx
+import pytest
+
+from exact.spaces.step import Step
+from sweepcheck import Chain, Ising, Limits, TooLarge
+
+
+def one_block(k, **keywords):
+    return Chain(f"path:{k}", model="ising:2", blocks=[range(k)], **keywords)
+
+
+def uneven_star(leaves):
+    star = nx.star_graph(leaves)
+    weights = {edge: Fraction(100 + 7 * i * i, 97) for i, edge in enumerate(star.edges)}
+    return Chain(star, model=Ising(weights), limits=Limits(max_memory="100M"))
+
+
+def test_a_block_of_every_vertex_reaches_the_target_in_one_step():
+    # A constant state weighs 2¹⁶, and Z = 2·3¹⁶.
+    assert one_block(17).tv_curve(1) == [1 - Fraction(2**16, 2 * 3**16), 0]
+
+
+def test_a_block_with_too_many_options_is_refused_before_they_are_listed(monkeypatch):
+    monkeypatch.setattr("exact.spaces.sites._ALWAYS_LISTED", 2**10)
+    with pytest.raises(TooLarge, match="values that a site can take"):
+        one_block(17, limits=Limits(max_memory="8M")).structure()
+
+
+def test_a_long_common_denominator_is_refused_before_the_weights_are_scaled(monkeypatch):
+    scaled = Step.scaled
+
+    def within_the_limit(step):
+        assert step.offsets[-1] * step.scale.bit_length() // 8 < 100 * 2**20
+        return scaled(step)
+
+    monkeypatch.setattr(Step, "scaled", within_the_limit)
+    with pytest.raises(TooLarge, match="memory"):
+        uneven_star(14).structure()
