@@ -78,6 +78,10 @@ class Budget:
         """What the question has paid for and is still using."""
         self.held: list[Any] | None = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A result that is pickled needs only the limits, for the further questions that it answers."""
+        return Budget, (self.limits,)
+
     def allows(self, *, memory: int = 0, operations: int = 0) -> bool:
         if memory > self.memory and self.limits.short_of_memory:
             self.limits.short_of_memory()

@@ -57,9 +57,11 @@ def _prepare(space: Space, step: Step) -> tuple[Array, int]:
     """The weights as limbs, and the most bits by which the step lengthens a number."""
     # Many unlike denominators, as from a weight for each edge, make every scaled weight long. Refuse before that.
     scale, count = 1, int(step.offsets[-1])
-    for _, denominator in step.weights if count > 100 else ():
-        bits, scale = scale.bit_length(), math.lcm(scale, denominator)
-        space.book(_TASK, count * (scale.bit_length() - bits) // 4, count * scale.bit_length() // 2)
+    for i, (_, denominator) in enumerate(step.weights if count > 100 else (), 1):
+        scale = math.lcm(scale, denominator)
+        if (memory := count * scale.bit_length() // 2) > space.budget.memory:
+            space.budget.require(_TASK, memory=memory * len(step.weights) // i)
+    space.budget.spend(_TASK, count * (scale.bit_length() // 4))
     scaled = step.scaled()
     largest = max(map(sum, scaled), default=0)
     limbs = 1 if largest < 2**64 else _limbs(largest.bit_length())

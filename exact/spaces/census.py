@@ -6,6 +6,7 @@ vertices that are left out. Rows with the same factors are of one kind, and thei
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -17,13 +18,16 @@ from exact.spaces.rows import columns_of, distinct
 from exact.spaces.sites import Sites
 from exact.spaces.step import CHUNK
 
+_MANY_TOTALS, _FEW_ROWS = 256, 64
+"""Each row has a counter for each total in its piece. So where the totals are many, the pieces are short."""
+
 
 def weigh(sites: Sites, layer: Layer, left_out: Sequence[Sequence[int]], threads: int) -> Census:
     weighted = max(sites.factors) > 1
     partings = layer.partings if weighted else np.empty(0, layer.rows.dtype)
 
-    def piece(first: int) -> tuple[Array, list[int]]:
-        rows, factors, places = layer.rows[first : first + CHUNK], list(sites.factors), {1: 1}
+    def piece(first: int, size: int) -> tuple[Array, list[int]]:
+        rows, factors, places = layer.rows[first : first + size], list(sites.factors), {1: 1}
         extra = np.empty((len(left_out), len(rows)), np.int32)
         for site, own in zip(left_out, extra, strict=True):
             kinds, totals = sites.totals(rows, layer.array, site, own)
@@ -32,6 +36,11 @@ def weigh(sites: Sites, layer: Layer, left_out: Sequence[Sequence[int]], threads
                     places[total] = len(factors)
                     factors.append(total)
             own[:] = np.array([places[total] for total in totals], np.int32)[kinds].take(own)
+        if len(places) > _MANY_TOTALS and size > _FEW_ROWS:
+            pieces = [piece(first + r, _FEW_ROWS) for r in range(0, len(rows), _FEW_ROWS)]
+            shifts = accumulate([len(masses) for _, masses in pieces], initial=0)
+            shifted = [kinds + shift for (kinds, _), shift in zip(pieces, shifts, strict=False)]
+            return np.concatenate(shifted), [mass for _, masses in pieces for mass in masses]
         kinds, keys = _powers(
             *sites.model[:2], rows, partings[first:], layer.array, extra, len(sites.factors), len(factors)
         )
@@ -43,7 +52,7 @@ def weigh(sites: Sites, layer: Layer, left_out: Sequence[Sequence[int]], threads
     kinds, firsts = np.empty(len(layer), np.int32), range(0, len(layer), CHUNK)
 
     def fill(first: int) -> list[int]:
-        kinds[first : first + CHUNK], masses = piece(first)
+        kinds[first : first + CHUNK], masses = piece(first, CHUNK)
         return masses
 
     for first, masses in zip(firsts, in_parallel(fill, firsts, threads), strict=True):

@@ -1,6 +1,8 @@
 """Sites with very many options, or with very many unlike weights."""
 
+import math
 from fractions import Fraction
+from itertools import product
 
 import networkx as nx
 import pytest
@@ -40,3 +42,13 @@ def test_a_long_common_denominator_is_refused_before_the_weights_are_scaled(monk
     monkeypatch.setattr(Step, "scaled", within_the_limit)
     with pytest.raises(TooLarge, match="memory"):
         uneven_star(14).structure()
+
+
+def test_rows_that_all_weigh_differently():
+    """With the centre updated last, each state of the leaves gives it another total weight."""
+    chain, weights = uneven_star(10), [Fraction(100 + 7 * i * i, 97) for i in range(10)]
+    agreeing = [math.prod(own) for own in product(*[(1, w) for w in weights])]
+    total = sum(agreeing)
+    # The leaves are drawn beside the centre's start value, and under ρ the centre has either value.
+    expected = sum(max(a - b, 0) for a, b in zip(agreeing, reversed(agreeing), strict=True)) / (2 * total)
+    assert chain.tv_curve(updates=[*range(1, 11), 0])[-1] == expected
