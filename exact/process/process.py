@@ -221,6 +221,8 @@ class Process(ABC):
             if source.pinned != target.pinned and len(site) == 1:  # Only the start values are read.
                 width = min(width, len(source.seeds))
         entries = rows * int(16 * width + 1) // 16
+        if self.instance.shortcuts.dropping and len(site) > 1:  # A row and an option make part of one state.
+            entries = min(entries, space.size(space.everything).rows + rows)
         parts: dict[Hashable, Cost] = {
             shape: Cost(size.rows * (size.sample.rows[:1].nbytes + 1) // saving, size.operations // saving)
             for shape, size in sizes.items()

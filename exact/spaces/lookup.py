@@ -126,9 +126,13 @@ def build_trie(palette: Palette, rows: Array, columns: Array) -> tuple[Array, Ar
     return trie[:nodes], occurs
 
 
-@kernel
-def find(trie: Array, labels: Array, rows: Array, columns: Array) -> Array:
+def find_rows(trie: Array, palette: Palette, columns: Array, rows: Array) -> Array:
     """For each row, the number of the row in the trie that these columns match, or −1."""
+    return _find(trie, palette.table, rows.astype(palette.dtype, order="C", copy=False), columns)
+
+
+@kernel
+def _find(trie: Array, labels: Array, rows: Array, columns: Array) -> Array:
     found, path = np.empty(len(rows), np.int32), new_path(labels, len(columns))
     for r in range(len(rows)):
         found[r] = follow(trie, labels, path, rows, r, columns) - 1

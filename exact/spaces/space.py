@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,7 +19,7 @@ from exact.spaces.arena import Arena
 from exact.spaces.census import weigh
 from exact.spaces.layer import Census, Layer, Shape, mask
 from exact.spaces.listing import Lister, Size
-from exact.spaces.palette import Named, Names, Palette, naming
+from exact.spaces.palette import MAX_LABELS, Named, Names, Palette, naming
 from exact.spaces.sites import Sites
 from exact.spaces.step import CHUNK, Ratios, Step
 from exact.spaces.tables import tabulate
@@ -35,6 +35,8 @@ _TASK = "listing the states"
 def require_vertices(k: int, budget: Budget) -> None:
     """A sweep has k layers of k columns, however few their rows."""
     budget.require(f"exact work on {k} vertices", operations=100 * k**2)
+    if k > MAX_LABELS:
+        raise TooLarge(f"exact work is limited to {MAX_LABELS} vertices.")
 
 
 class Space:
@@ -204,10 +206,7 @@ class Space:
         """A function that finds the layer's row, or −1, for rows whose columns are these vertices."""
         columns = [c for c, v in enumerate(among) if v in layer.column]
         trie, _ = self.trie(layer, (among[c] for c in columns))
-        labels, at = self.palette.table, np.array(columns, np.int64)
-        return lambda rows: lookup.find(
-            trie, labels, rows.astype(self.palette.dtype, order="C", copy=False), at
-        )
+        return partial(lookup.find_rows, trie, self.palette, np.array(columns, np.int64))
 
     def trie(self, layer: Layer, levels: Iterable[int]) -> tuple[Array, Array]:
         self.book(

@@ -95,3 +95,9 @@ def test_matrices_and_laws_as_data():
     assert to_data(chain.matrix())["rows"] == [["1/2", "1/2"]] * 2
     mu = pickle.loads(pickle.dumps(chain.distribution(steps=1)))
     assert [line["probability"] for line in to_data(mu)["distribution"]] == ["1/2"] * 2
+
+
+def test_a_law_can_be_pickled_after_use():
+    mu = Chain("cycle:4", 9).distribution(sweeps=1)
+    chance = mu.probability((3, 4, 3, 5))
+    assert pickle.loads(pickle.dumps(mu)).probability((3, 4, 3, 5)) == chance > 0

@@ -52,3 +52,7 @@ def test_rows_that_all_weigh_differently():
     # The leaves are drawn beside the centre's start value, and under ρ the centre has either value.
     expected = sum(max(a - b, 0) for a, b in zip(agreeing, reversed(agreeing), strict=True)) / (2 * total)
     assert chain.tv_curve(updates=[*range(1, 11), 0])[-1] == expected
+
+
+def test_one_block_of_all_vertices_draws_from_the_target():
+    assert Chain("grid:3x3", 33, blocks=[range(9)]).tv_curve(1)[1] == 0
