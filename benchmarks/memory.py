@@ -2,7 +2,7 @@
 
 from timing import alone, header, peak_memory, row
 
-from exact.budget import Budget
+from exact.budget import SLACK, Budget
 from exact.spaces.space import Space
 from sweepcheck import Chain
 
@@ -34,7 +34,7 @@ def measure(question, name, q, chain, options):
 
     Budget.allows, Space.book = allowing, booking
     getattr(Chain(name, q, **chain), question)(**options)
-    return max(estimates), peak_memory() - before
+    return float(max(estimates) * SLACK), peak_memory() - before
 
 
 if __name__ == "__main__":

@@ -15,6 +15,9 @@ from exact.memory import default_memory
 OPERATIONS = 6 * 10**10
 """The work allowed at effort 1. An operation is weighted to cost about a nanosecond of one core."""
 
+SLACK = Fraction(13, 10)
+"""Memory is asked for by the size of the arrays. Scratch space and the allocator take up to this factor more."""
+
 
 class Cost(NamedTuple):
     memory: int
@@ -72,7 +75,8 @@ class Budget:
 
     def __init__(self, limits: Limits | None = None) -> None:
         self.limits = limits or Limits()
-        self.memory, self.total = self.limits.memory, int(OPERATIONS * self.limits.effort)
+        self.memory = self.limits.memory * SLACK.denominator // SLACK.numerator
+        self.total = int(OPERATIONS * self.limits.effort)
         self.spent = 0
         self.kept: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         """What the question has paid for and is still using."""
@@ -93,7 +97,8 @@ class Budget:
             return
         if memory > self.memory:
             raise TooLarge(
-                f"{task} needs about {_size(memory)} of memory, and the limit is {_size(self.memory)}.",
+                f"{task} needs about {_size(int(memory * SLACK))} of memory, "
+                f"and the limit is {_size(self.limits.memory)}.",
                 "Try a smaller instance, or raise --max-memory.",
             )
         needed = self.spent + operations
