@@ -13,6 +13,8 @@ from exact.errors import InputError, TooLarge
 Rational = Fraction | Decimal | float | str
 
 MAX_EXPONENT = 100_000
+FLOAT_BITS = 900
+"""The length of a total weight that floats can take, with room left in their range for sums and quotients."""
 
 
 class _Reduced(NamedTuple):

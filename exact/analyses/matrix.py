@@ -19,7 +19,7 @@ from exact.graph import Coloring
 from exact.instance import Instance, Shortcuts
 from exact.machine import Array
 from exact.process.compile import with_names
-from exact.rationals import fraction
+from exact.rationals import FLOAT_BITS, fraction
 from exact.shown import Shown
 from exact.spaces.layer import Site
 from exact.spaces.space import total_weight
@@ -73,7 +73,7 @@ class States:
         product = product[self._rows][:, self._rows]
         if self._masses is None:
             return product
-        if self.space.total.bit_length() > 900:
+        if self.space.total.bit_length() > FLOAT_BITS:
             raise TooLarge("the weights are beyond the range of floating point.")
         masses = self._masses.astype(float)
         return (sparse.diags_array(1 / masses) @ product @ sparse.diags_array(masses)).tocsr()

@@ -15,6 +15,7 @@ from exact.instance import Instance
 from exact.machine import Array
 from exact.process.compile import with_names
 from exact.process.process import Process
+from exact.rationals import FLOAT_BITS
 from exact.spaces.layer import Layer
 from exact.spaces.palette import named_counts
 from exact.spaces.step import Step
@@ -69,7 +70,7 @@ class CenteredMap:
         (kinds, masses, total), probabilities = self.space.census(layer), process.factors(layer)
         if probabilities and not weighted:
             return np.ones((len(layer), 1)), np.full((len(layer), 1), len(layer) ** -0.5)
-        if total.bit_length() > 900:
+        if total.bit_length() > FLOAT_BITS:
             raise TooLarge("the total weight of the states is beyond the range of floating point.")
         root = np.sqrt([mass / total for mass in masses])[kinds, None]
         return 1 / root if probabilities else root, root

@@ -41,7 +41,7 @@ class Unsteady:
 
     def run(self) -> bool:
         """Whether TV ever comes within ε."""
-        size, period = len(self._states), self._process.scan.period
+        size = len(self._states)
         rows = (
             sorted(range(size), key=self._states.__getitem__)
             if self.worst
@@ -56,12 +56,12 @@ class Unsteady:
             )
         except TooLarge:
             # While one start is too far, so is the worst.
-            if self.worst and not self._follow(rows[:1], period):
+            if self.worst and not self._follow(rows[:1]):
                 return False
             raise
-        return self._follow(rows, period)
+        return self._follow(rows)
 
-    def _follow(self, rows: list[int], period: int) -> bool:
+    def _follow(self, rows: list[int]) -> bool:
         runs = [ExactRun(self._process, Integers.point(len(self._states), row)) for row in rows]
         cycle: list[list[Fraction]] = []
         # The run may still come within ε where the limit is out of reach.

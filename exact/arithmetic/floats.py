@@ -16,6 +16,7 @@ from exact.arithmetic.run import Run, forecast
 from exact.budget import Cost
 from exact.machine import Array, in_parallel, kernel, u
 from exact.process.process import Process
+from exact.rationals import FLOAT_BITS
 from exact.spaces.layer import Layer
 from exact.spaces.step import Step
 
@@ -43,7 +44,7 @@ class Enclosure(NamedTuple):
 
 def has_floats(process: Process) -> bool:
     """Whether μ/ρ stays within their range."""
-    return process.space.total.bit_length() < 900
+    return process.space.total.bit_length() < FLOAT_BITS
 
 
 def _lanes(process: Process) -> tuple[int, tuple[int, ...]]:

@@ -14,7 +14,6 @@ from exact.analyses.charpoly import characteristic_polynomial
 from exact.analyses.classes import Classes
 from exact.analyses.diameter import diameter, up_to_renaming
 from exact.analyses.mixing import MixingTime
-from exact.automorphisms import closure
 from exact.budget import Budget
 from exact.errors import NoColoring
 from exact.graph import Coloring, Graph
@@ -125,7 +124,7 @@ def _degeneracy(graph: Graph, _: Budget) -> Any:
 
 
 def is_connected(graph: Graph) -> bool:
-    return len(closure(0, graph.adjacency.__getitem__)) == graph.k
+    return len(next(graph.components(range(graph.k)))) == graph.k
 
 
 def _chromatic(graph: Graph, budget: Budget) -> int:

@@ -21,6 +21,7 @@ from exact.budget import Budget, Limits
 from exact.errors import TooLarge
 from exact.graph import Coloring
 from exact.instance import Instance
+from exact.rationals import log
 from exact.shown import Shown
 from exact.spaces.palette import naming
 from exact.spaces.space import Space
@@ -100,10 +101,6 @@ def _need(holds: bool, otherwise: str) -> None:
         raise _NotApplicable(otherwise)
 
 
-def _log(x: Fraction | int) -> float:
-    return math.log(x.numerator) - math.log(x.denominator) if x else -math.inf
-
-
 def _least_chance(instance: Instance, budget: Budget) -> Fraction:
     """The least ρ of any state."""
     weights = instance.weights
@@ -127,7 +124,7 @@ class _Techniques:
     def _geometric(self, lead: Fraction | int, rate: Fraction, stride: int, root: int = 1) -> Curve:
         """(lead·rateᵐ)^(1/root) after m strides, at the ends of sweeps."""
         ends = [n for n in range(self.sweep, self.sweeps * self.sweep + 1, self.sweep) if n % stride == 0]
-        return tuple((n, math.exp(min((_log(lead) + n // stride * _log(rate)) / root, 700))) for n in ends)
+        return tuple((n, math.exp(min((log(lead) + n // stride * log(rate)) / root, 700))) for n in ends)
 
     def _need_classic(self) -> None:
         _need(self.instance.is_classic, "it is about the single-site Gibbs rule on plain colourings")
